@@ -1,0 +1,3 @@
+"""Wordcue: timed words and finished subtitles, offline."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Folders, settings, errors and cancellation, for every other part."""

@@ -1,0 +1,47 @@
+"""Writing files so that no failure leaves half of one, and naming them."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+
+@contextmanager
+def atomic_path(target: Path) -> Iterator[Path]:
+    """Yield a path to write to, which replaces the target if the block ends well."""
+    if target.exists() and not target.is_file() and not target.is_dir():
+        # Devices and pipes, such as /dev/stdout, must be written to and never replaced.
+        yield target
+        return
+    real = target.resolve()
+    draft = real.with_name(f".wordcue-{os.urandom(6).hex()}{target.suffix}")
+    try:
+        draft.touch()
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        if real.is_file():
+            shutil.copymode(real, draft)
+        draft.replace(real)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft), draft):
+            raise OSError(error.errno, error.strerror, str(target)) from error
+        raise
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def write_atomically(target: Path, content: bytes) -> None:
+    with atomic_path(target) as draft:
+        draft.write_bytes(content)
+
+
+def unused_path(wanted: Path) -> Path:
+    """Return the path, or "name (2).ext" and so on if it is taken."""
+    if not wanted.exists():
+        return wanted
+    numbered = (wanted.with_stem(f"{wanted.stem} ({number})") for number in count(2))
+    return next(path for path in numbered if not path.exists())

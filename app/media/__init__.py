@@ -1,0 +1,1 @@
+"""Probing, decoding, waveforms, the microphone and muxing."""

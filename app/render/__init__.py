@@ -1,0 +1,1 @@
+"""Drawing a cue, for the preview and for burning in alike."""

@@ -1,0 +1,1 @@
+"""The file job and the live job, as plain Python."""

@@ -1,0 +1,37 @@
+"""What a file job reports while it runs. Cheap to import, so the window can use it."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from app.subtitles.model import Cue, Document
+
+
+class Progress(Struct, frozen=True):
+    position: float
+    duration: float | None
+    seconds_left: float | None
+
+
+class CuesAdded(Struct, frozen=True):
+    """New cues, already committed to the project."""
+
+    cues: tuple[Cue, ...]
+    details: Document
+    """The document's language, markers, shot changes and so on, without cues."""
+
+
+class DeviceInUse(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class Notice(Struct, frozen=True):
+    """A warning, as one plain sentence."""
+
+    message: str
+
+
+JobEvent: TypeAlias = Progress | CuesAdded | DeviceInUse | Notice
+Listener: TypeAlias = Callable[[JobEvent], None]

@@ -1,0 +1,1 @@
+"""Words, cues, edits, composing, style rules and file formats."""

@@ -1,0 +1,104 @@
+"""Words and cues. Both are immutable, and all times are seconds on the player's clock."""
+
+import os
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from msgspec import Struct, field
+
+Flag: TypeAlias = Literal["untranscribed", "incomplete", "unspoken", "unscripted"]
+"""Why a passage needs a look: speech that got no text, a run that looped or was cut short,
+script text that was not spoken, or speech that is not in the script."""
+
+
+class Word(Struct, frozen=True, omit_defaults=True, gc=False):
+    text: str
+    """Plain text with its punctuation. A sound label such as "[door slams]" is one word."""
+    start: float
+    end: float
+    confidence: float | None = None
+    space_before: bool = True
+    """False inside Chinese, Japanese or Thai text. It holds at the start of a line or cue too."""
+    break_before: bool = False
+    """The word starts a new line of its cue."""
+    estimated: bool = False
+    """The times were spread over a segment or cue, not measured against the audio."""
+    italic: bool = False
+    speaker: str | None = None
+    language: str | None = None
+    """Set where it differs from the document's."""
+    highlighted: bool = False
+    excluded: bool = False
+    """Left out of transcript exports."""
+
+
+def new_cue_id() -> int:
+    """Return an id that no other cue has, so a job and the editor can both add cues."""
+    return int.from_bytes(os.urandom(8)) >> 1
+
+
+class Cue(Struct, frozen=True, omit_defaults=True):
+    start: float
+    end: float
+    words: tuple[Word, ...]
+    id: int = field(default_factory=new_cue_id)
+    top: bool = False
+    """Shown at the top of the picture."""
+    pinned_times: bool = False
+    """The user set the in and out times, so re-flowing keeps them."""
+    pinned_breaks: bool = False
+    """The user set where the cue and its lines break, so re-flowing keeps that."""
+    extras: dict[str, str] = {}
+    """What an imported file said of the cue, such as its ASS style, kept for saving."""
+
+    @property
+    def text(self) -> str:
+        """The plain text, with a newline between lines."""
+        return join_words(self.words, line_breaks=True)
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+
+class Marker(Struct, frozen=True):
+    """A passage that recognition or alignment could not vouch for."""
+
+    start: float
+    end: float
+    flag: Flag
+
+
+class Document(Struct, frozen=True, omit_defaults=True):
+    cues: tuple[Cue, ...] = ()
+    language: str | None = None
+    style: str = "netflix"
+    frame_rate: tuple[int, int] | None = None
+    """The video's exact rate, such as (24000, 1001). None without video."""
+    shot_changes: tuple[float, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    start_timecode: str | None = None
+    """The SMPTE timecode of time zero, with a semicolon for drop-frame."""
+    extras: dict[str, str] = {}
+    """What an imported file said of itself, such as its ASS header, kept for saving."""
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for cue in self.cues for word in cue.words]
+
+    @property
+    def frames_per_second(self) -> Fraction:
+        return Fraction(*self.frame_rate) if self.frame_rate else Fraction(24)
+
+
+def join_words(words: Iterable[Word], *, line_breaks: bool = False) -> str:
+    """Return the words as plain text."""
+    parts: list[str] = []
+    for word in words:
+        if parts and line_breaks and word.break_before:
+            parts.append("\n")
+        elif parts and word.space_before:
+            parts.append(" ")
+        parts.append(word.text)
+    return "".join(parts)

@@ -1,0 +1,1 @@
+"""Widgets. They show state and issue commands, and compute nothing."""

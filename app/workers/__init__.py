@@ -1,0 +1,1 @@
+"""QThread workers that run jobs and report by signals."""
