@@ -1,0 +1,64 @@
+"""Menus and buttons made from the command table."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton, QWidget
+
+from app.views.commands.registry import Commands, commands_in
+from app.views.commands.table import Menu
+
+
+class _MenuKeeper(QObject):
+    """Hides the menus in which nothing is offered."""
+
+    def __init__(self, commands: Commands, bar: QMenuBar) -> None:
+        super().__init__(bar)
+        self._commands = commands
+        self._menus: list[tuple[QMenu, Menu]] = []
+        for menu in commands.menus:
+            self._fill(bar.addMenu(menu.text), menu)
+        commands.offer_changed.connect(self._update)
+        self._update()
+
+    def _fill(self, widget: QMenu, menu: Menu) -> None:
+        self._menus.append((widget, menu))
+        for entry in menu.entries:
+            if entry is None:
+                widget.addSeparator()
+            elif isinstance(entry, Menu):
+                self._fill(widget.addMenu(entry.text), entry)
+            else:
+                widget.addAction(self._commands.action(entry.id))
+
+    def _update(self) -> None:
+        for widget, menu in self._menus:
+            actions = (self._commands.action(command.id) for command in commands_in(menu))
+            widget.menuAction().setVisible(any(action.isVisible() for action in actions))
+
+
+def build_menu_bar(commands: Commands, bar: QMenuBar) -> None:
+    _MenuKeeper(commands, bar)
+
+
+def add_commands(commands: Commands, widget: QWidget, names: Iterable[str | None]) -> None:
+    """Add commands to a menu or toolbar. None is a separator."""
+    for name in names:
+        if name is None:
+            widget.addAction("").setSeparator(True)
+        else:
+            widget.addAction(commands.action(name))
+
+
+def command_button(commands: Commands, name: str, *, text: bool = False) -> QToolButton:
+    """Return a button for a command: its icon alone, unless it has none or `text` is asked for."""
+    button = QToolButton()
+    button.setDefaultAction(commands.action(name))
+    button.setAutoRaise(True)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setAccessibleName(commands.table[name].text.removesuffix("…"))
+    if not commands.table[name].icon:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+    elif text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button

@@ -1,0 +1,187 @@
+"""Every command of the window, in menu order, with its default keys."""
+
+from typing import NamedTuple, TypeAlias
+
+from PySide6.QtCore import QObject
+
+
+class Command(NamedTuple):
+    id: str
+    text: str
+    keys: str = ""
+    """Default keys, separated by spaces."""
+    icon: str | None = None
+    checkable: bool = False
+
+
+class Menu(NamedTuple):
+    text: str
+    entries: "tuple[Entry, ...]"
+
+
+Entry: TypeAlias = Command | Menu | None
+"""None is a separator."""
+
+
+class CommandTable(QObject):
+    def menus(self) -> tuple[Menu, ...]:
+        return (
+            Menu(self.tr("&File"), self._file()),
+            Menu(self.tr("&Edit"), self._edit()),
+            Menu(self.tr("&Cue"), self._cue()),
+            Menu(self.tr("T&iming"), self._timing()),
+            Menu(self.tr("&Playback"), self._playback()),
+            Menu(self.tr("&Review"), self._review()),
+            Menu(self.tr("&View"), self._view()),
+            Menu(self.tr("&Tools"), self._tools()),
+            Menu(self.tr("&Help"), self._help()),
+        )
+
+    def _file(self) -> tuple[Entry, ...]:
+        return (
+            Command("open", self.tr("Open…"), "Ctrl+O", "open"),
+            Command("add_folder", self.tr("Transcribe a Folder…"), "Ctrl+Shift+O"),
+            Command("watch_folder", self.tr("Watch a Folder…")),
+            Command("record", self.tr("Record Live"), "Ctrl+R", "microphone"),
+            None,
+            Command("save", self.tr("Save"), "Ctrl+S", "save"),
+            Command("export", self.tr("Export…"), "Ctrl+E", "export"),
+            Command("versions", self.tr("Versions…")),
+            None,
+            Command("locate_media", self.tr("Choose Video or Audio…")),
+            Command("choose_track", self.tr("Choose Audio Track…")),
+            None,
+            Command("library", self.tr("Back to Library"), "Ctrl+W", "back"),
+            Command("quit", self.tr("Quit"), "Ctrl+Q"),
+        )
+
+    def _edit(self) -> tuple[Entry, ...]:
+        speakers = (
+            Command("set_speaker", self.tr("Set Speaker…"), "Ctrl+Shift+D"),
+            Command("next_speaker", self.tr("Give Turn to Next Speaker"), "Ctrl+D"),
+            Command("rename_speaker", self.tr("Rename Speaker Everywhere…")),
+        )
+        quoting = (
+            Command("copy_quote", self.tr("Copy as Quote"), "Ctrl+Shift+C", "quote"),
+            Command("highlight", self.tr("Highlight"), "Ctrl+Shift+H", "highlight"),
+            Command("exclude", self.tr("Exclude from Transcript"), "Ctrl+Shift+X"),
+        )
+        return (
+            Command("undo", self.tr("Undo"), "Ctrl+Z", "undo"),
+            Command("redo", self.tr("Redo"), "Ctrl+Y Ctrl+Shift+Z", "redo"),
+            None,
+            Command("find", self.tr("Find…"), "Ctrl+F", "search"),
+            Command("find_next", self.tr("Find Next"), "F3"),
+            Command("find_previous", self.tr("Find Previous"), "Shift+F3"),
+            Command("replace", self.tr("Replace…"), "Ctrl+H"),
+            None,
+            Command("italic", self.tr("Italic"), "Ctrl+I", "italic"),
+            Menu(self.tr("Speakers"), speakers),
+            Menu(self.tr("Quoting"), quoting),
+        )
+
+    def _cue(self) -> tuple[Entry, ...]:
+        return (
+            Command("previous_cue", self.tr("Previous Cue"), "Alt+Up"),
+            Command("next_cue", self.tr("Next Cue"), "Alt+Down"),
+            Command("edit_text", self.tr("Edit Text"), "F2"),
+            None,
+            Command("split", self.tr("Split at Text Cursor"), "Ctrl+Alt+V", "split"),
+            Command("split_at_playhead", self.tr("Split at Playhead"), "Ctrl+Alt+B"),
+            Command("merge_next", self.tr("Merge with Next"), "Ctrl+Shift+M", "merge"),
+            Command("merge_previous", self.tr("Merge with Previous"), "Ctrl+Shift+B"),
+            Command("word_to_previous", self.tr("First Word to Previous Cue"), "Alt+Shift+Up"),
+            Command("word_to_next", self.tr("Last Word to Next Cue"), "Alt+Shift+Down"),
+            None,
+            Command("insert", self.tr("Insert Cue at Playhead"), "Ctrl+N Alt+Ins", "add"),
+            Command("insert_sound", self.tr("Insert Sound Label"), "Ctrl+Shift+N"),
+            Command("delete", self.tr("Delete Cue"), "Del Alt+Del", "trash"),
+            None,
+            Command("top", self.tr("Show at Top of Picture"), "Ctrl+T", checkable=True),
+            Command("reflow", self.tr("Re-flow Selection"), "Ctrl+Shift+R"),
+        )
+
+    def _timing(self) -> tuple[Entry, ...]:
+        nudges = (
+            Command("nudge_earlier", self.tr("Cue a Frame Earlier"), "Alt+Left"),
+            Command("nudge_later", self.tr("Cue a Frame Later"), "Alt+Right"),
+            Command("in_earlier", self.tr("In Time a Frame Earlier"), "Shift+F11"),
+            Command("in_later", self.tr("In Time a Frame Later"), "Ctrl+F11"),
+            Command("out_earlier", self.tr("Out Time a Frame Earlier"), "Shift+F12"),
+            Command("out_later", self.tr("Out Time a Frame Later"), "Ctrl+F12"),
+        )
+        return (
+            Command("set_in", self.tr("Set In Time at Playhead"), "F11"),
+            Command("set_out", self.tr("Set Out Time at Playhead"), "F12"),
+            Menu(self.tr("Nudge"), nudges),
+            None,
+            Command("shift", self.tr("Shift Times…")),
+            Command("stretch", self.tr("Stretch Between Two Points…")),
+            Command("frame_rate", self.tr("Change Frame Rate…")),
+            Command("start_timecode", self.tr("Set Start Timecode…")),
+            None,
+            Command("retime", self.tr("Retime to the Speech")),
+            Command("align_script", self.tr("Align a Script…")),
+        )
+
+    def _playback(self) -> tuple[Entry, ...]:
+        return (
+            Command("play", self.tr("Play or Pause"), "Space Ctrl+Space", "play"),
+            Command("play_cue", self.tr("Play Cue"), "F5"),
+            Command("loop", self.tr("Loop Cue"), "Ctrl+L", "loop", checkable=True),
+            None,
+            Command("skip_back", self.tr("Back 2 Seconds"), "F6"),
+            Command("skip_forward", self.tr("Forward 2 Seconds"), "F7"),
+            Command("frame_back", self.tr("Back a Frame"), "Shift+F6"),
+            Command("frame_forward", self.tr("Forward a Frame"), "Shift+F7"),
+            Command("go_to_time", self.tr("Go to Time…"), "Ctrl+G"),
+            None,
+            Command("slower", self.tr("Slower"), "Ctrl+["),
+            Command("faster", self.tr("Faster"), "Ctrl+]"),
+            Command("pause_typing", self.tr("Pause While Typing"), checkable=True),
+        )
+
+    def _review(self) -> tuple[Entry, ...]:
+        return (
+            Command("next_problem", self.tr("Next Problem"), "F8"),
+            Command("previous_problem", self.tr("Previous Problem"), "Shift+F8"),
+            Command("fix_problem", self.tr("Apply Fix"), "F9"),
+            Command("accept_word", self.tr("Accept as It Is"), "Shift+F9"),
+            Command("fix_all", self.tr("Fix All Problems")),
+            None,
+            Command("problems", self.tr("Problems"), "Ctrl+F8", "warning", checkable=True),
+            Command("spelling", self.tr("Check Spelling"), checkable=True),
+            None,
+            Command("transcribe_again", self.tr("Transcribe Selection Again…"), "Ctrl+Shift+T"),
+        )
+
+    def _view(self) -> tuple[Entry, ...]:
+        return (
+            Command("subtitles_layout", self.tr("Subtitles"), "Ctrl+1", checkable=True),
+            Command("transcript_layout", self.tr("Transcript"), "Ctrl+2", checkable=True),
+            None,
+            Command("zoom_in", self.tr("Zoom In"), "Ctrl++ Ctrl+=", "zoom-in"),
+            Command("zoom_out", self.tr("Zoom Out"), "Ctrl+-", "zoom-out"),
+            Command("zoom_all", self.tr("Zoom to Whole Recording"), "Ctrl+0"),
+            None,
+            Command("timecode", self.tr("Show SMPTE Timecode"), checkable=True),
+        )
+
+    def _tools(self) -> tuple[Entry, ...]:
+        return (
+            Command("models", self.tr("Models…")),
+            Command("devices", self.tr("Devices…")),
+            Command("glossary", self.tr("Glossary…")),
+            Command("edit_style", self.tr("Subtitle Styles…")),
+            None,
+            Command("preferences", self.tr("Preferences…"), "Ctrl+,"),
+        )
+
+    def _help(self) -> tuple[Entry, ...]:
+        return (
+            Command("palette", self.tr("Find a Command…"), "Ctrl+K Ctrl+Shift+P"),
+            Command("shortcuts", self.tr("Keyboard Shortcuts…"), "F1"),
+            None,
+            Command("diagnostics", self.tr("Copy Diagnostics")),
+            Command("about", self.tr("About Wordcue")),
+        )
