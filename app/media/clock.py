@@ -1,0 +1,88 @@
+"""Resamples decoded frames and places them on the player's clock."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from av import AudioFrame, AudioLayout, AudioResampler
+
+from app.base.audio import SAMPLE_RATE, Samples
+
+# Containers round their timestamps, and some jitter: smaller slips than this are not holes.
+_SLIP_SECONDS = 0.08
+# A clock that steps back by more than this has been restarted, as in joined recordings.
+_RESTART_SECONDS = 1.0
+_PIECE = 2 * SAMPLE_RATE
+# Float files may pass 1.0, but only damage goes this far.
+_LOUDEST = 1000.0
+
+
+def place_frames(
+    frames: Iterable[AudioFrame], layout: AudioLayout, origin: float, latest: float
+) -> Iterator[tuple[int, Samples]]:
+    """Yield (position, samples by channel). Positions may leave holes or overlap.
+
+    A frame stamped after `latest` seconds is taken to be wrongly stamped.
+    """
+    run: _Run | None = None
+    shift = -origin
+    for frame in frames:
+        expected = run.end if run else 0.0
+        stamp = frame.time
+        time = expected if stamp is None else stamp + shift
+        if run and not expected - _RESTART_SECONDS < time < max(latest, expected + 10):
+            shift += expected - time
+            time = expected
+        slipped = abs(time - expected) > _SLIP_SECONDS
+        if run is None or slipped or run.shape != _shape(frame):
+            if run:
+                yield from run.feed(None)
+            run = _Run(time if slipped or run is None else expected, frame, layout)
+        yield from run.feed(frame)
+    if run:
+        yield from run.feed(None)
+
+
+def fill_holes(
+    pieces: Iterable[tuple[int, Samples]], first: int, last: int | None
+) -> Iterator[Samples]:
+    """Yield every sample from position `first` to `last`, with silence where there is none."""
+    position = first
+    for place, samples in pieces:
+        hole_end = place if last is None else min(place, last)
+        while position < hole_end:
+            length = min(hole_end - position, _PIECE)
+            yield np.zeros((length, samples.shape[1]), np.float32)
+            position += length
+        if position >= place:
+            kept = samples[position - place : None if last is None else last - place]
+            if len(kept):
+                yield kept
+                position += len(kept)
+        if last is not None and position >= last:
+            return
+
+
+def _shape(frame: AudioFrame) -> tuple[int, str, str]:
+    return frame.sample_rate, frame.format.name, frame.layout.name
+
+
+class _Run:
+    """Frames of one shape that follow each other without a hole, and their resampler."""
+
+    def __init__(self, start: float, frame: AudioFrame, layout: AudioLayout) -> None:
+        self.shape = _shape(frame)
+        self.end = start
+        self._position = round(start * SAMPLE_RATE)
+        self._channels = layout.nb_channels
+        # The same number of channels needs no remixing, whatever they are called.
+        wanted = None if frame.layout.nb_channels == self._channels else layout
+        self._resampler = AudioResampler("flt", wanted, SAMPLE_RATE, frame_size=_PIECE, threads=1)
+
+    def feed(self, frame: AudioFrame | None) -> Iterator[tuple[int, Samples]]:
+        """Resample a frame, or with None what is still held."""
+        if frame is not None:
+            self.end += frame.samples / frame.sample_rate
+        for piece in self._resampler.resample(frame):
+            samples = np.nan_to_num(piece.to_ndarray().reshape(-1, self._channels))
+            yield self._position, samples.clip(-_LOUDEST, _LOUDEST).astype(np.float32, copy=False)
+            self._position += len(samples)

@@ -1,0 +1,164 @@
+"""Any audio track as blocks of 16 kHz samples, on the clock that a player shows."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Self, TypeAlias
+
+import av
+import numpy as np
+from av.stream import Discard
+
+from app.base.audio import SAMPLE_RATE, Samples
+from app.media.clock import fill_holes, place_frames
+from app.media.completeness import is_cut_short
+from app.media.info import MediaError, MediaInfo
+from app.media.mix import mix_to_mono
+from app.media.probe import audio_tracks, clock_origin, open_container, stated_duration
+
+Warn: TypeAlias = Callable[[str], None]
+
+# Decoders need some packets to settle after a seek, and some formats land late.
+_LEAD_IN_SECONDS = (1.0, 20.0)
+_LONGEST_UNSTATED_SECONDS = 24 * 3600.0
+_SILENT_PEAK = 1e-4
+
+
+def decode_audio(
+    path: Path,
+    track: int = 1,
+    *,
+    start: float = 0.0,
+    end: float | None = None,
+    channel: int | None = None,
+    warn: Warn | None = None,
+) -> Iterator[Samples]:
+    """Yield contiguous mono blocks from `start`: the mix, or one channel counted from 1.
+
+    Blocks stop at `end`, or earlier with the track. `warn` is told of damage and of a silent track.
+    """
+    with _TrackReader(path, track) as reader:
+        blocks = reader.blocks(start, end, warn)
+        if channel is None:
+            yield from mix_to_mono(blocks, reader.channel_names)
+        elif 1 <= channel <= len(reader.channel_names):
+            yield from (np.ascontiguousarray(block[:, channel - 1]) for block in blocks)
+        else:
+            raise MediaError(f"{reader.label} of {path.name} has no channel {channel}.")
+
+
+def decode_channels(
+    path: Path, track: int = 1, *, start: float = 0.0, end: float | None = None
+) -> Iterator[Samples]:
+    """Like `decode_audio`, but unmixed: each block has a column per channel."""
+    with _TrackReader(path, track) as reader:
+        yield from reader.blocks(start, end, None)
+
+
+def read_span(
+    path: Path, track: int, start: float, end: float, *, channel: int | None = None
+) -> Samples:
+    """Return a short stretch in one piece. It is shorter than asked where the track ends."""
+    blocks = decode_audio(path, track, start=start, end=end, channel=channel)
+    return np.concatenate([np.zeros(0, np.float32), *blocks])
+
+
+class _TrackReader:
+    def __init__(self, path: Path, track: int) -> None:
+        self._path = path
+        self._track = track
+        self._container = open_container(path)
+        self._damaged = False
+        self._broke_off = False
+        try:
+            self._tracks = audio_tracks(self._container)
+            chosen = MediaInfo(path, None, self._tracks, None).track(track)
+            self.label = chosen.label
+            if not chosen.channels:
+                raise self._undecodable()
+        except MediaError:
+            self._container.close()
+            raise
+        self._layout = self._stream.layout
+        self.channel_names = [channel.name for channel in self._layout.channels]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._container.close()
+
+    @property
+    def _stream(self) -> av.AudioStream:
+        return self._container.streams.audio[self._track - 1]
+
+    def blocks(self, start: float, end: float | None, warn: Warn | None) -> Iterator[Samples]:
+        origin = clock_origin(self._container)
+        latest = stated_duration(self._container) or _LONGEST_UNSTATED_SECONDS
+        pieces = place_frames(self._frames_from(start, origin), self._layout, origin, latest)
+        position = round(start * SAMPLE_RATE)
+        last = None if end is None else round(end * SAMPLE_RATE)
+        peak = 0.0
+        try:
+            for block in fill_holes(pieces, position, last):
+                position += len(block)
+                if peak < _SILENT_PEAK:
+                    peak = max(peak, float(np.abs(block).max()))
+                yield block
+        except (av.FFmpegError, ValueError) as error:
+            raise self._undecodable() from error
+        if position == 0 and (self._damaged or self._broke_off):
+            raise self._undecodable()
+        if warn and end is None:
+            self._report(position / SAMPLE_RATE, start <= 0 and peak < _SILENT_PEAK, warn)
+
+    def _frames_from(self, start: float, origin: float) -> Iterator[av.AudioFrame]:
+        for lead_in in _LEAD_IN_SECONDS:
+            if start <= lead_in:
+                break
+            with suppress(av.FFmpegError):
+                self._container.seek(round((origin + start - lead_in) * av.time_base))
+                frames = self._frames()
+                first = next(frames, None)
+                if first and first.time is not None and first.time <= origin + start:
+                    return chain([first], frames)
+            # Not every format can seek back to its very beginning.
+            self._container.close()
+            self._container = open_container(self._path)
+            self._damaged = self._broke_off = False
+        return self._frames()
+
+    def _frames(self) -> Iterator[av.AudioFrame]:
+        stream = self._stream
+        for other in self._container.streams:
+            if other.index != stream.index:
+                other.discard = Discard.all
+        try:
+            for packet in self._container.demux(stream):
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError:
+                    self._damaged = True
+        # PyAV raises IndexError on flushing, when a stream has turned up in mid-file.
+        except IndexError:
+            return
+        except av.FFmpegError:
+            self._broke_off = True
+
+    def _report(self, reached: float, silent: bool, warn: Warn) -> None:
+        name = self._path.name
+        if self._broke_off or is_cut_short(self._path, self._container, self._stream, reached):
+            minutes, seconds = divmod(round(reached), 60)
+            warn(f"{name} is incomplete, so its audio was used up to {minutes}:{seconds:02}.")
+        elif self._damaged:
+            warn(f"Parts of {name} are damaged, so only the readable audio was used.")
+        if silent:
+            others = [track.label for track in self._tracks if track.number != self._track]
+            advice = f"; try {' or '.join(others)}" if others else ""
+            warn(f"{self.label} of {name} is silent{advice}.")
+
+    def _undecodable(self) -> MediaError:
+        return MediaError(
+            f"{self.label} of {self._path.name} is damaged or in a format that cannot be decoded."
+        )

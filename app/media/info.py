@@ -1,0 +1,66 @@
+"""What a media file holds. Cheap to import, so the window can use it."""
+
+from fractions import Fraction
+from pathlib import Path
+
+from msgspec import Struct
+
+from app.base.errors import WordcueError
+
+PEAKS_PER_SECOND = 200
+
+
+class MediaError(WordcueError):
+    """A file that cannot be read as audio or video."""
+
+
+class AudioTrack(Struct, frozen=True):
+    number: int
+    """Counts the audio tracks from 1."""
+    language: str | None
+    """As the file states it, usually in three letters."""
+    title: str | None
+    channels: int
+    sample_rate: int = 0
+    codec: str = ""
+    is_default: bool = False
+
+    @property
+    def label(self) -> str:
+        """Such as "Track 2 (fra, Commentary)"."""
+        details = ", ".join(filter(None, (self.language, self.title)))
+        return f"Track {self.number} ({details})" if details else f"Track {self.number}"
+
+
+class VideoInfo(Struct, frozen=True):
+    width: int
+    height: int
+    frame_rate: Fraction
+    rotation: int = 0
+    """Degrees counter-clockwise, from 0 to 359, that the stored picture is turned for display."""
+    pixel_aspect: Fraction = Fraction(1)
+
+    @property
+    def display_size(self) -> tuple[int, int]:
+        """The width and height that a viewer sees."""
+        width = round(self.width * self.pixel_aspect)
+        return (self.height, width) if self.rotation % 180 == 90 else (width, self.height)
+
+
+class MediaInfo(Struct, frozen=True):
+    path: Path
+    duration: float | None
+    """As the file states it, which may be wrong."""
+    audio_tracks: tuple[AudioTrack, ...]
+    video: VideoInfo | None
+    timecode: str | None = None
+    """The embedded start, such as "01:00:00:00", or "00:59:59;28" in drop-frame."""
+
+    def track(self, number: int) -> AudioTrack:
+        """Return that track, or raise an error that names the tracks there are."""
+        if not self.audio_tracks:
+            raise MediaError(f"{self.path.name} has no audio track.")
+        if not 1 <= number <= len(self.audio_tracks):
+            labels = ", ".join(track.label for track in self.audio_tracks)
+            raise MediaError(f"{self.path.name} has no audio track {number}, only {labels}.")
+        return self.audio_tracks[number - 1]
