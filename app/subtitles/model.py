@@ -6,6 +6,9 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
+from msgspec.structs import replace
+
+DIALOGUE_DASH = "- "
 
 Flag: TypeAlias = Literal["untranscribed", "incomplete", "unspoken", "unscripted"]
 """Why a passage needs a look: speech that got no text, a run that looped or was cut short,
@@ -51,11 +54,35 @@ class Cue(Struct, frozen=True, omit_defaults=True):
     """The user set where the cue and its lines break, so re-flowing keeps that."""
     extras: dict[str, str] = {}
     """What an imported file said of the cue, such as its ASS style, kept for saving."""
+    dashed: bool = False
+    """Two people share the cue, and each one's line is shown with a dash: see `shown_words`."""
 
     @property
     def text(self) -> str:
         """The plain text, with a newline between lines."""
         return join_words(self.words, line_breaks=True)
+
+    @property
+    def shown_words(self) -> tuple[Word, ...]:
+        """The words as the viewer sees them, with the dashes of a dialogue."""
+        if not self.dashed or len({word.speaker for word in self.words}) < 2:
+            return self.words
+        return tuple(
+            replace(word, text=DIALOGUE_DASH + word.text)
+            if index == 0 or (word.break_before and word.speaker != self.words[index - 1].speaker)
+            else word
+            for index, word in enumerate(self.words)
+        )
+
+    @property
+    def lines(self) -> list[list[Word]]:
+        """The shown words, line by line."""
+        lines: list[list[Word]] = []
+        for word in self.shown_words:
+            if word.break_before or not lines:
+                lines.append([])
+            lines[-1].append(word)
+        return lines
 
     @property
     def duration(self) -> float:

@@ -1,0 +1,164 @@
+"""Subtitle styles: rules, limits per language and a look. Each is one JSON file."""
+
+import logging
+import re
+import unicodedata
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from app.base.errors import WordcueError
+from app.base.files import write_atomically
+from app.base.paths import resource_path, settings_dir
+from app.subtitles.model import Document
+from app.subtitles.text import read_text_file
+
+_log = logging.getLogger(__name__)
+
+DEFAULT_STYLE = "netflix"
+BUILT_IN_STYLES = (DEFAULT_STYLE, "bbc", "vertical")
+_NAME = re.compile(r"\w(?:[\w ().+-]{0,58}[\w)+])?")
+
+Colour = Annotated[str, Meta(pattern="^#([0-9A-Fa-f]{2})?[0-9A-Fa-f]{6}$")]
+"""#RRGGBB, or #AARRGGBB where AA is the opacity."""
+Seconds = Annotated[float, Meta(ge=0, le=60)]
+Rate = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """The rules that depend on the language. A reading speed of 0 is no limit."""
+
+    line_length: Annotated[int, Meta(ge=4, le=200)] = 42
+    characters_per_second: Rate = 0
+    words_per_minute: Rate = 0
+    seconds_per_word: Seconds = 0
+    narrow_width: Annotated[float, Meta(gt=0, le=1)] = 1
+    """What a half-width character, such as a Latin letter or a space, counts for."""
+
+    def width(self, text: str, *, count_marks: bool = False) -> float:
+        """Return the text's length as the rules count it. Marks sit on letters and are free."""
+        if text.isascii():
+            return len(text) * self.narrow_width
+        return sum(
+            1 if unicodedata.east_asian_width(character) in "WFA" else self.narrow_width
+            for character in text
+            if count_marks or unicodedata.category(character) not in ("Mn", "Me", "Cf")
+        )
+
+
+class Look(Struct, frozen=True, forbid_unknown_fields=True):
+    font: Annotated[str, Meta(pattern="^[^,\n\r]+$")] = "Arial"
+    size: Annotated[float, Meta(ge=1, le=30)] = 6
+    """The height of a line, in percent of the picture's shorter side."""
+    bold: bool = False
+    colour: Colour = "#FFFFFF"
+    edge: Literal["outline", "box", "none"] = "outline"
+    edge_colour: Colour = "#000000"
+    edge_width: Annotated[float, Meta(ge=0, le=50)] = 6
+    """The outline's width or the box's padding, in percent of the line's height."""
+    position: Literal["bottom", "middle", "top"] = "bottom"
+    margin: Annotated[float, Meta(ge=0, le=45)] = 6
+    """The distance from the top or bottom edge, in percent of the picture's height."""
+    phone_safe: bool = False
+    """Keep clear of the buttons and captions that phone apps lay over a video."""
+    highlight: bool = False
+    highlight_colour: Colour = "#FFE14D"
+
+
+class Style(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str = ""
+    lines: Annotated[int, Meta(ge=1, le=4)] = 2
+    words_per_cue: Annotated[int, Meta(ge=0, le=50)] = 0
+    """0 is no limit."""
+    min_duration: Seconds = 5 / 6
+    max_duration: Annotated[float, Meta(ge=1, le=60)] = 7
+    gap_frames: Annotated[int, Meta(ge=0, le=25)] = 2
+    clear_gap: Seconds = 0.5
+    """A gap is either `gap_frames` or at least this long: anything between flickers."""
+    linger: Seconds = 0.5
+    """How long a cue may stay after the voice."""
+    shot_reach: Seconds = 0.5
+    """In and out times this near a shot change move to it."""
+    limits: Limits = Limits()
+    languages: dict[str, Limits] = {}
+    look: Look = Look()
+
+    def limits_for(self, language: str | None) -> Limits:
+        return self.languages.get(base_language(language), self.limits)
+
+
+def base_language(language: str | None) -> str:
+    """Return "de" for "de-AT", and "zh" for Cantonese, which shares its line rules."""
+    code = (language or "").lower().replace("_", "-").partition("-")[0]
+    return "zh" if code in ("yue", "cmn") else code
+
+
+def list_styles() -> list[str]:
+    """Return the names of the built-in styles, then of the user's own."""
+    own = {path.stem for path in _own_folder().glob("*.json") if _NAME.fullmatch(path.stem)}
+    return [*BUILT_IN_STYLES, *sorted(own - set(BUILT_IN_STYLES), key=str.casefold)]
+
+
+def load_style(name: str) -> Style:
+    """Return the style with this name, or in the JSON file at this path."""
+    if name.lower() in BUILT_IN_STYLES:
+        return _built_in(name.lower())
+    path = Path(name) if name.lower().endswith(".json") else _own_folder() / f"{name}.json"
+    if not path.is_file():
+        raise WordcueError(f'There is no style "{name}": choose from {", ".join(list_styles())}.')
+    status = path.stat()
+    return _read(path, (status.st_mtime_ns, status.st_ino, status.st_size))
+
+
+def style_of(document: Document) -> Style:
+    """Return the document's style, or the default if that has been deleted or damaged."""
+    try:
+        return load_style(document.style)
+    except (WordcueError, OSError) as error:
+        _log.debug("Using the default style: %s", error)
+        return _built_in(DEFAULT_STYLE)
+
+
+def save_style(style: Style) -> None:
+    """Keep a style of the user's own under its name, replacing any other of that name."""
+    if style.name.lower() in BUILT_IN_STYLES:
+        raise WordcueError(f'"{style.name}" is a built-in style: give yours another name.')
+    if not _NAME.fullmatch(style.name) or style.name.lower().endswith(".json"):
+        raise WordcueError("A style's name is up to 60 letters, digits, spaces and dashes.")
+    content = msgspec.json.format(msgspec.json.encode(style))
+    _decode(content, style.name)
+    _own_folder().mkdir(parents=True, exist_ok=True)
+    write_atomically(_own_folder() / f"{style.name}.json", content)
+
+
+def delete_style(name: str) -> None:
+    if name in BUILT_IN_STYLES or name not in list_styles():
+        raise WordcueError(f'"{name}" is not one of your own styles.')
+    (_own_folder() / f"{name}.json").unlink()
+
+
+def _own_folder() -> Path:
+    return settings_dir() / "styles"
+
+
+@lru_cache
+def _built_in(name: str) -> Style:
+    return _decode(resource_path(f"styles/{name}.json").read_bytes(), name)
+
+
+@lru_cache(maxsize=16)
+def _read(path: Path, _version: tuple[int, int, int]) -> Style:
+    return _decode(read_text_file(path), path.stem)
+
+
+def _decode(content: bytes | str, name: str) -> Style:
+    try:
+        style = msgspec.json.decode(content, type=Style)
+    except msgspec.DecodeError as error:
+        raise WordcueError(f'The style "{name}" is not valid: {error}.') from error
+    if style.min_duration >= style.max_duration:
+        raise WordcueError(f'The style "{name}" has a minimum duration over its maximum.')
+    return msgspec.structs.replace(style, name=name)
