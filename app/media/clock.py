@@ -1,6 +1,8 @@
 """Resamples decoded frames and places them on the player's clock."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
+from itertools import islice, tee
 
 import numpy as np
 from av import AudioFrame, AudioLayout, AudioResampler
@@ -11,6 +13,7 @@ from app.base.audio import SAMPLE_RATE, Samples
 _SLIP_SECONDS = 0.08
 # A clock that steps back by more than this has been restarted, as in joined recordings.
 _RESTART_SECONDS = 1.0
+_LOOK_AHEAD_FRAMES = 24
 _PIECE = 2 * SAMPLE_RATE
 # Float files may pass 1.0, but only damage goes this far.
 _LOUDEST = 1000.0
@@ -25,14 +28,18 @@ def place_frames(
     """
     run: _Run | None = None
     shift = -origin
-    for frame in frames:
+    (queue,) = tee(frames, 1)
+    for frame in queue:
         expected = run.end if run else 0.0
         stamp = frame.time
         time = expected if stamp is None else stamp + shift
-        if run and not expected - _RESTART_SECONDS < time < max(latest, expected + 10):
-            shift += expected - time
-            time = expected
         slipped = abs(time - expected) > _SLIP_SECONDS
+        if run and slipped:
+            if _returns_to_clock(copy(queue), expected + _length(frame) - shift):
+                slipped = False
+            elif not expected - _RESTART_SECONDS < time < max(latest, expected + 10):
+                shift += expected - time
+                slipped = False
         if run is None or slipped or run.shape != _shape(frame):
             if run:
                 yield from run.feed(None)
@@ -62,6 +69,19 @@ def fill_holes(
             return
 
 
+def _returns_to_clock(following: Iterator[AudioFrame], expected: float) -> bool:
+    """Tell a few wrong stamps from a real hole, by whether the next frames are on time again."""
+    for frame in islice(following, _LOOK_AHEAD_FRAMES):
+        if frame.time is not None and abs(frame.time - expected) <= _SLIP_SECONDS:
+            return True
+        expected += _length(frame)
+    return False
+
+
+def _length(frame: AudioFrame) -> float:
+    return frame.samples / frame.sample_rate
+
+
 def _shape(frame: AudioFrame) -> tuple[int, str, str]:
     return frame.sample_rate, frame.format.name, frame.layout.name
 
@@ -81,7 +101,7 @@ class _Run:
     def feed(self, frame: AudioFrame | None) -> Iterator[tuple[int, Samples]]:
         """Resample a frame, or with None what is still held."""
         if frame is not None:
-            self.end += frame.samples / frame.sample_rate
+            self.end += _length(frame)
         for piece in self._resampler.resample(frame):
             samples = np.nan_to_num(piece.to_ndarray().reshape(-1, self._channels))
             yield self._position, samples.clip(-_LOUDEST, _LOUDEST).astype(np.float32, copy=False)
