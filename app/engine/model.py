@@ -1,0 +1,97 @@
+"""A model, loaded on one device."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from app.engine.capabilities import Capabilities, Feature, Role
+from app.engine.device import Device
+from app.engine.devices import device_handle
+from app.engine.errors import Unsupported, check
+from app.engine.handle import Handle
+from app.engine.library import c_string, ffi, library, new_struct, text
+from app.engine.options import Extension
+from app.engine.results import Timestamps
+
+_CPU_WITH_ACCELERATORS = 4
+_CANNOT_TOKENIZE = -(2**31)
+
+
+class Model(Handle):
+    """Any thread may use it. Its sessions take turns; load it twice to run two at once.
+
+    The file is memory-mapped unless `mapped` is False, so it must not be rewritten in place.
+    """
+
+    def __init__(self, path: Path, device: Device, *, mapped: bool = True) -> None:
+        self.path = path
+        self.device = device
+        self.streaming_session: Any = None
+        parameters = new_struct(
+            "model_load_params", device=device_handle(device), no_mmap=not mapped
+        )
+        if not device.is_gpu:
+            parameters.backend = _CPU_WITH_ACCELERATORS
+        engine = library()
+        loaded = ffi.new("void **")
+        status = engine.transcribe_model_load_file(os.fsencode(path), parameters, loaded)
+        check(status, f"load {path.name}")
+        super().__init__(loaded[0], engine.transcribe_model_free, None)
+
+        self.architecture = text(engine.transcribe_model_arch_string(loaded[0]))
+        self.variant = text(engine.transcribe_model_variant_string(loaded[0]))
+        self.roles = Role(engine.transcribe_model_roles(loaded[0]))
+
+    @cached_property
+    def capabilities(self) -> Capabilities:
+        """What it can do as a recognition model. Raises UnsupportedRole for any other."""
+        engine = library()
+        found = new_struct("capabilities")
+        with self.using() as model:
+            check(engine.transcribe_model_get_capabilities(model, found), f"use {self.path.name}")
+            return Capabilities(
+                languages=tuple(text(found.languages[i]) for i in range(found.n_languages)),
+                timestamps=Timestamps(found.timestamps),
+                detects_language=found.detects_language,
+                translates=found.translates,
+                translation_targets=tuple(text(found.targets[i]) for i in range(found.n_targets)),
+                streams=found.streams,
+                max_seconds=found.max_audio_ms / 1000 or None,
+                features=frozenset(
+                    feature
+                    for feature in Feature
+                    if engine.transcribe_model_supports(model, feature)
+                ),
+            )
+
+    def metadata(self, key: str) -> str | None:
+        """Return a string of the GGUF file, such as "general.name"."""
+        with self.using() as model:
+            return text(library().transcribe_model_meta_val_str(model, c_string(key))) or None
+
+    def accepts(self, extension: type[Extension]) -> bool:
+        defaults = new_struct(extension.struct)
+        with self.using() as model:
+            accepts = library().transcribe_model_accepts_ext_kind
+            return bool(accepts(model, extension.slot, defaults.ext.kind))
+
+    def tokenize(self, plain_text: str) -> list[int]:
+        """Return the text's token ids, without special tokens."""
+        encoded = c_string(plain_text)
+        # No token is shorter than a byte, but some vocabularies put a space first.
+        tokens = ffi.new("int32_t[]", 3 * len(encoded))
+        with self.using() as model:
+            count = library().transcribe_tokenize(model, encoded, tokens, len(tokens))
+        if count == _CANNOT_TOKENIZE:
+            raise Unsupported(f"{self.path.name} cannot turn text into tokens.")
+        return list(tokens[0:count])
+
+    def open_session(self, role: str, **fields: int) -> Any:
+        """Return a new C session. The role is the prefix of its functions: "", "vad_", ..."""
+        opened = ffi.new("void **")
+        parameters = new_struct(f"{role}session_params", **fields)
+        with self.using() as model:
+            status = getattr(library(), f"transcribe_{role}session_init")(model, parameters, opened)
+        check(status, f"use {self.path.name}")
+        return opened[0]
