@@ -1,0 +1,102 @@
+"""The SQLite side of a project: its schema, its version and its errors."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from app.base.errors import WordcueError
+from app.base.files import atomic_path
+
+APPLICATION_ID = int.from_bytes(b"WCUE")
+FORMAT_VERSION = 1
+_BUSY_SECONDS = 15
+
+_SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+BEGIN;
+CREATE TABLE facts (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE cues (
+    arrival INTEGER PRIMARY KEY,
+    id INTEGER NOT NULL UNIQUE,
+    start REAL NOT NULL,
+    end REAL NOT NULL,
+    search TEXT NOT NULL,
+    cue TEXT NOT NULL
+);
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    label TEXT NOT NULL,
+    created REAL NOT NULL,
+    cue_count INTEGER NOT NULL,
+    document BLOB NOT NULL
+);
+COMMIT;
+"""
+
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "Cannot save {}: the disk is full.",
+    sqlite3.SQLITE_READONLY: "Cannot save {}: the file or its folder is read-only.",
+    sqlite3.SQLITE_CANTOPEN: "Cannot use {}: it is missing, or its folder is read-only.",
+    sqlite3.SQLITE_IOERR: "Cannot use {}: the disk is full or has failed.",
+    sqlite3.SQLITE_BUSY: "Cannot use {}: another program is keeping it locked.",
+    sqlite3.SQLITE_NOTADB: "{} is not a Wordcue project.",
+}
+
+
+class ProjectError(WordcueError):
+    """A project that cannot be read or written."""
+
+
+@contextmanager
+def plain_errors(path: Path) -> Iterator[None]:
+    """Turn the failures of SQLite and of decoding into a sentence about the file."""
+    try:
+        yield
+    except sqlite3.ProgrammingError:
+        raise
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        cause = _CAUSES.get(primary_code, "The project {} is damaged.")
+        raise ProjectError(cause.format(path.name)) from error
+
+
+def create_database(path: Path, facts: dict[str, object]) -> None:
+    """Make the file, which appears whole or not at all."""
+    with plain_errors(path), atomic_path(path) as draft, closing(sqlite3.connect(draft)) as new:
+        new.executescript(_SCHEMA)
+        new.executemany("INSERT INTO facts VALUES (?, ?)", facts.items())
+        new.commit()
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Open an existing project, without writing to it.
+
+    The rollback journal is kept in preference to WAL, so that a project is one file that can be
+    copied or read from a read-only folder.
+    """
+    if not path.is_file():
+        raise ProjectError(f"There is no project at {path}.")
+    with plain_errors(path):
+        connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+    try:
+        _check_format(connection, path)
+    except ProjectError:
+        connection.close()
+        raise
+    return connection
+
+
+def _check_format(connection: sqlite3.Connection, path: Path) -> None:
+    with plain_errors(path):
+        connection.execute("PRAGMA trusted_schema = OFF")
+        (application,) = connection.execute("PRAGMA application_id").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if application != APPLICATION_ID:
+        raise ProjectError(f"{path.name} is not a Wordcue project.")
+    if version > FORMAT_VERSION:
+        raise ProjectError(f"{path.name} was saved by a newer Wordcue, so update to open it.")

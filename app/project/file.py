@@ -1,0 +1,247 @@
+"""One transcript in one SQLite file. docs/projects.md describes the format."""
+
+import os
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from app.project.database import ProjectError, connect, create_database, plain_errors
+from app.project.details import merge_details
+from app.project.folding import fold
+from app.project.locks import exclusive
+from app.subtitles.model import Cue, Document
+
+SUFFIX = ".wordcue"
+_KEPT_VERSIONS = 50
+_IN_ORDER = "ORDER BY start, end, arrival"
+_decode_cue = msgspec.json.Decoder(Cue).decode
+
+
+class Version(msgspec.Struct, frozen=True):
+    id: int
+    label: str
+    created: float
+    """Seconds since 1970."""
+    cue_count: int
+
+
+class Project:
+    """A connection to a project, for one thread. Several may be open on one file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self._connection = connect(self.path)
+        try:
+            self._known_details = self.details()
+        except ProjectError:
+            self.close()
+            raise
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        return cls(path)
+
+    @classmethod
+    def create(
+        cls, path: Path, media: Path | None = None, track: int = 1, *, title: str | None = None
+    ) -> Self:
+        if path.exists():
+            raise ProjectError(f"{path} already exists.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        title = (title or (media or path).stem).encode(errors="replace").decode()
+        create_database(path, {"title": title, "media": _encode_path(media), "track": track})
+        return cls(path)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def title(self) -> str:
+        return str(self._fact("title") or self.path.stem)
+
+    def rename(self, title: str) -> None:
+        self._set_facts(title=title)
+
+    @property
+    def media(self) -> Path | None:
+        """The recording. One that has moved together with the project is found beside it."""
+        stored = self._fact("media")
+        if not stored:
+            return None
+        media = Path(os.fsdecode(stored))
+        beside = self.path.parent / media.name
+        return beside if beside.is_file() and not media.exists() else media
+
+    @property
+    def track(self) -> int:
+        return int(self._fact("track") or 1)
+
+    def set_media(self, media: Path | None, track: int | None = None) -> None:
+        self._set_facts(media=_encode_path(media), track=track or self.track)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self._fact("finished"))
+
+    def progress(self) -> bytes | None:
+        """Return what the job stored with its last window."""
+        return self._fact("progress") or None
+
+    def details(self) -> Document:
+        """Return the document without its cues."""
+        with plain_errors(self.path):
+            return msgspec.json.decode(self._fact("details") or "{}", type=Document)
+
+    def load(self) -> Document:
+        with self._transaction("DEFERRED"):
+            self._known_details = self.details()
+            rows = self._run(f"SELECT cue FROM cues {_IN_ORDER}")
+        with plain_errors(self.path):
+            return replace(self._known_details, cues=tuple(_decode_cue(row[0]) for row in rows))
+
+    def apply(
+        self,
+        upserted: Iterable[Cue] = (),
+        removed: Iterable[int] = (),
+        details: Document | None = None,
+        *,
+        before: Document | None = None,
+    ) -> None:
+        """Commit an edit.
+
+        Only the details that differ from `before` are written. It defaults to the details that
+        this connection last loaded or wrote.
+        """
+        with self._transaction():
+            self._write(upserted, removed, details, before)
+        self._known_details = details or self._known_details
+
+    def append(
+        self,
+        cues: Iterable[Cue],
+        details: Document | None,
+        progress: bytes | None,
+        finished: bool = False,
+    ) -> None:
+        """Commit a job's new cues together with the state that it would resume from."""
+        with self._transaction():
+            self._write(cues, (), details, None)
+            self._set_facts(progress=progress, finished=finished)
+        self._known_details = details or self._known_details
+
+    def restart(self) -> None:
+        """Clear the cues and the job's progress, keeping them as a version."""
+        with self._transaction():
+            document = self.load()
+            if document.cues:
+                self.keep_version("Before transcribing again", document)
+            cleared = replace(document, cues=(), markers=(), language=None)
+            self._run("DELETE FROM cues")
+            self._set_facts(details=_to_json(cleared), progress=None, finished=False)
+        self._known_details = cleared
+
+    def job_lock(self) -> AbstractContextManager[None]:
+        """Allow one job at a time, across processes. Raises InUse if there is another."""
+        return exclusive(self.path, f"“{self.title}” is already being transcribed.")
+
+    def keep_version(self, label: str, document: Document) -> None:
+        packed = zlib.compress(msgspec.json.encode(document), level=1)
+        with self._transaction():
+            self._run(
+                "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?)",
+                *(label, time.time(), len(document.cues), packed),
+            )
+            self._run("DELETE FROM versions WHERE id <= last_insert_rowid() - ?", _KEPT_VERSIONS)
+
+    def versions(self) -> list[Version]:
+        """Return the kept versions, newest first."""
+        rows = self._run("SELECT id, label, created, cue_count FROM versions ORDER BY id DESC")
+        return [Version(*row) for row in rows]
+
+    def load_version(self, version_id: int) -> Document:
+        rows = self._run("SELECT document FROM versions WHERE id = ?", version_id)
+        try:
+            return msgspec.json.decode(zlib.decompress(rows[0][0]), type=Document)
+        except (IndexError, zlib.error, msgspec.DecodeError) as error:
+            raise ProjectError("That version is no longer in the project.") from error
+
+    def setting(self, key: str, default: Any = None) -> Any:
+        """Return a value that was stored with `set_setting`, as plain JSON types."""
+        rows = self._run("SELECT value FROM settings WHERE key = ?", key)
+        with plain_errors(self.path):
+            return msgspec.json.decode(rows[0][0]) if rows else default
+
+    def set_setting(self, key: str, value: object) -> None:
+        self._run("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, _to_json(value))
+
+    def extent(self) -> tuple[int, float]:
+        """Return the number of cues and the time at which the last ends."""
+        count, end = self._run("SELECT count(*), max(end) FROM cues")[0]
+        return count, end or 0.0
+
+    def search_texts(self) -> list[tuple[int, str]]:
+        """Return each cue's id and folded text, in order."""
+        return self._run(f"SELECT id, search FROM cues WHERE search != '' {_IN_ORDER}")
+
+    def cue(self, cue_id: int) -> Cue | None:
+        rows = self._run("SELECT cue FROM cues WHERE id = ?", cue_id)
+        with plain_errors(self.path):
+            return _decode_cue(rows[0][0]) if rows else None
+
+    def _write(
+        self,
+        upserted: Iterable[Cue],
+        removed: Iterable[int],
+        details: Document | None,
+        before: Document | None,
+    ) -> None:
+        self._connection.executemany("DELETE FROM cues WHERE id = ?", ((id_,) for id_ in removed))
+        self._connection.executemany(
+            "INSERT INTO cues VALUES (NULL, ?1, ?2, ?3, ?4, ?5) "
+            "ON CONFLICT (id) DO UPDATE SET start = ?2, end = ?3, search = ?4, cue = ?5",
+            ((cue.id, cue.start, cue.end, fold(cue.text), _to_json(cue)) for cue in upserted),
+        )
+        if details is not None:
+            merged = merge_details(self.details(), before or self._known_details, details)
+            self._set_facts(details=_to_json(merged))
+
+    def _fact(self, key: str) -> Any:
+        rows = self._run("SELECT value FROM facts WHERE key = ?", key)
+        return rows[0][0] if rows else None
+
+    def _set_facts(self, **facts: object) -> None:
+        with self._transaction():
+            self._connection.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        with plain_errors(self.path):
+            return self._connection.execute(statement, values).fetchall()
+
+    @contextmanager
+    def _transaction(self, mode: str = "IMMEDIATE") -> Iterator[None]:
+        if self._connection.in_transaction:
+            yield
+            return
+        with plain_errors(self.path), self._connection:
+            self._connection.execute(f"BEGIN {mode}")
+            yield
+
+
+def _to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _encode_path(path: Path | None) -> bytes | None:
+    return os.fsencode(path.absolute()) if path else None
