@@ -1,6 +1,5 @@
 """Copies results out of a session, which reuses their memory on its next call."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -37,7 +36,7 @@ def read_transcript(session: Any, batch_index: int | None = None) -> Transcript:
             for row in rows("word")
         ),
         tokens=tuple(
-            TokenRow(raw(row.text), *_span(row), row.id, None if math.isnan(row.p) else row.p)
+            TokenRow(raw(row.text), *_span(row), row.id, row.p if row.p > 0 else None)
             for row in rows("token")
         ),
         turns=tuple(read_turn(row) for row in rows("speaker_segment")),
