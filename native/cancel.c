@@ -1,6 +1,6 @@
 /* A cancel flag that engine threads poll without the GIL.
  *
- * The caller owns the flag: one zeroed int that outlives every run that was given it.
+ * The caller owns the flag: one zeroed byte that outlives every run that was given it.
  * Any thread may set or read it at any time.
  */
 #include <stdatomic.h>
@@ -8,7 +8,5 @@
 
 #include "export.h"
 
-WORDCUE_API void wordcue_cancel_set(void *flag) { atomic_store((atomic_int *)flag, 1); }
-
 /* Has the shape of the abort callbacks of transcribe.cpp and ggml. */
-WORDCUE_API bool wordcue_cancel_is_set(void *flag) { return atomic_load((atomic_int *)flag) != 0; }
+WORDCUE_API bool wordcue_cancel_is_set(void *flag) { return atomic_load((atomic_char *)flag) != 0; }

@@ -13,7 +13,7 @@ def _library() -> tuple[Any, Any]:
     from cffi import FFI
 
     ffi = FFI()
-    ffi.cdef("void wordcue_cancel_set(void *); bool wordcue_cancel_is_set(void *);")
+    ffi.cdef("bool wordcue_cancel_is_set(void *);")
     return ffi, ffi.dlopen(str(native_library_path()))
 
 
@@ -21,14 +21,15 @@ class CancelToken:
     """Set once, from any thread. It must outlive the engine runs that it is given to."""
 
     def __init__(self) -> None:
-        self._flag = bytearray(4)
+        self._flag = bytearray(1)
 
     def cancel(self) -> None:
-        _library()[1].wordcue_cancel_set(self.abort_data)
+        # A one-byte store is atomic, and spares the GUI thread loading the library.
+        self._flag[0] = 1
 
     @property
     def cancelled(self) -> bool:
-        return any(self._flag)
+        return bool(self._flag[0])
 
     def check(self) -> None:
         """Raise Cancelled if the flag is set."""

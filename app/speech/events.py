@@ -33,5 +33,9 @@ class Notice(Struct, frozen=True):
     message: str
 
 
-JobEvent: TypeAlias = Progress | CuesAdded | DeviceInUse | Notice
+class Restarted(Struct, frozen=True):
+    """The project was emptied, as the media or settings changed. A version keeps the old text."""
+
+
+JobEvent: TypeAlias = Restarted | Progress | CuesAdded | DeviceInUse | Notice
 Listener: TypeAlias = Callable[[JobEvent], None]

@@ -1,0 +1,1 @@
+"""Whisper as a ggml graph: one encoder pass serves text, word times and confidence."""

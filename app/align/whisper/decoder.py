@@ -1,0 +1,154 @@
+"""Whisper's decoder, over known text or one token at a time."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.align.whisper.dumps import StageDumps
+from app.align.whisper.encoder import Memory
+from app.align.whisper.kernel_layers import layers_for
+from app.engine.ggml import F16, I32, Tensor
+from app.engine.graph import Context, Graph, read, write
+
+Head = tuple[int, int]
+"""A cross-attention head, as layer and number."""
+
+# A step's graph is reused until the text outgrows the next multiple of this.
+_CACHE_STEP = 32
+
+
+class _Pass:
+    """One graph that reads `count` tokens per window, and sees `visible` positions."""
+
+    def __init__(
+        self, memory: Memory, count: int, visible: int, cache: list[list[Tensor]] | None = None
+    ) -> None:
+        self.graph = graph = Graph(memory.backend)
+        self.dumps = StageDumps(graph, enabled=cache is not None)
+        self.visible = visible
+        self.layers = layers_for(memory.weights)(graph, memory.weights, memory.frames)
+        self._memory = memory
+        self._cache = cache
+        self._tokens = graph.input(I32, count * memory.batch)
+        self._positions = graph.input(I32, count)
+        self._mask = graph.input(F16, visible, count)
+
+    def embed(self) -> Tensor:
+        graph, tensors = self.graph, self._memory.weights.tensors
+        x = graph.get_rows(tensors["dec.token_embd.weight"], self._tokens)
+        x = graph.reshape(x, x.ne[0], self._positions.ne[0], self._memory.batch)
+        x = graph.add(x, graph.get_rows(tensors["dec.pos_emb.weight"], self._positions))
+        return self.dumps.keep("dec.embed_sum", x)
+
+    def block(self, x: Tensor, layer: int) -> tuple[Tensor, Tensor]:
+        """Return the block's output, and the queries that it puts to the audio."""
+        graph, layers, block = self.graph, self.layers, f"dec.blocks.{layer}"
+        normed = layers.norm(x, f"{block}.norm_self")
+        queries, *history = (layers.linear(normed, f"{block}.self_attn.{part}") for part in "qkv")
+        if self._cache:
+            for stored, new in zip(self._cache[layer], history, strict=True):
+                graph.require(graph.set_rows(stored, new, self._positions))
+            history = [graph.crop(stored, 1, 0, self.visible) for stored in self._cache[layer]]
+        mixed = layers.attend(queries, history[0], history[1], self._mask)
+        x = layers.linear(mixed, f"{block}.self_attn.out", residual=x)
+
+        queries = layers.linear(layers.norm(x, f"{block}.norm_cross"), f"{block}.cross_attn.q")
+        mixed = layers.attend_to_memory(queries, self._memory.view(graph, layer))
+        x = layers.feed_forward(layers.linear(mixed, f"{block}.cross_attn.out", residual=x), block)
+        return self.dumps.keep(f"dec.block.{layer}.out", x), queries
+
+    def logits(self, last: int) -> Tensor:
+        """Build the whole decoder, with logits for the last so many tokens."""
+        x = self.embed()
+        for layer in range(len(self._memory.tensors)):
+            x, _ = self.block(x, layer)
+        x = self.dumps.keep("dec.out_before_head", self.layers.norm(x, "dec.final_norm"))
+        x = self.graph.cont(self.graph.crop(x, 1, x.ne[1] - last, last))
+        logits = self.graph.output(self.layers.linear(x, "dec.token_embd"))
+        return self.dumps.keep("dec.logits_raw", logits)
+
+    def run(self, tokens: NDArray[np.int32], start: int = 0) -> None:
+        positions = np.arange(start, start + tokens.shape[1], dtype=np.int32)
+        future = np.arange(self.visible) > positions[:, None]
+        write(self._tokens, tokens)
+        write(self._positions, positions)
+        write(self._mask, np.where(future, np.float16(-np.inf), np.float16(0)))
+        self.layers.write_constants()
+        self.graph.run()
+        self.dumps.write_kept()
+
+
+def cross_attention(
+    memory: Memory, texts: Sequence[Sequence[int]], heads: Sequence[Head]
+) -> list[NDArray[np.float32]]:
+    """Return (heads, tokens, frames) for each window's text. Later layers are not computed."""
+    longest = max(map(len, texts))
+    if longest > memory.weights.file.max_tokens:
+        raise ValueError(f"{longest} tokens do not fit the decoder")
+    # A round length keeps ggml on one code path, so a result does not depend on its batch.
+    tokens = np.zeros((len(texts), max(longest, 64)), np.int32)
+    for row, text in zip(tokens, texts, strict=True):
+        row[: len(text)] = text
+    reading = _Pass(memory, tokens.shape[1], tokens.shape[1])
+    with reading.graph as graph:
+        x, outputs = reading.embed(), {}
+        for layer in range(max(layer for layer, _ in heads) + 1):
+            x, queries = reading.block(x, layer)
+            for head in (head for head in heads if head[0] == layer):
+                weights = reading.layers.attention_weights(
+                    queries, memory.view(graph, layer), head[1]
+                )
+                outputs[head] = graph.output(weights)
+        graph.prepare()
+        reading.run(tokens)
+        arrays = [read(outputs[head])[0] for head in heads]
+    return [
+        np.stack([array[index, : len(text), : memory.frames] for array in arrays])
+        for index, text in enumerate(texts)
+    ]
+
+
+class Decoder:
+    """Continues every window's text in step, remembering the tokens so far."""
+
+    def __init__(self, memory: Memory) -> None:
+        file = memory.weights.file
+        self.length = 0
+        self._memory = memory
+        self._context = Context(2 * file.decoder_layers)
+        self._cache = [
+            [self._context.tensor(F16, file.width, file.max_tokens, memory.batch) for _ in "kv"]
+            for _ in range(file.decoder_layers)
+        ]
+        self._context.allocate(memory.backend.device)
+        self._pass: _Pass | None = None
+        self._shape = (0, 0, 0)
+        self._logits: Tensor = None
+
+    def feed(self, tokens: Sequence[Sequence[int]], last: int = 1) -> NDArray[np.float32]:
+        """Read more tokens. Return (windows, last, vocabulary): the logits after the last ones."""
+        count = len(tokens[0])
+        if self.length + count > self._memory.weights.file.max_tokens:
+            raise ValueError("the text does not fit the decoder")
+        visible = -(-(self.length + count) // _CACHE_STEP) * _CACHE_STEP
+        if not self._pass or self._shape != (count, visible, last):
+            if self._pass:
+                self._pass.graph.close()
+            self._pass = _Pass(self._memory, count, visible, self._cache)
+            self._shape = (count, visible, last)
+            self._logits = self._pass.logits(last)
+            self._pass.graph.prepare()
+        self._pass.run(np.array(tokens, np.int32), self.length)
+        self.length += count
+        logits: NDArray[np.float32] = read(self._logits)[0]
+        return logits
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pass:
+            self._pass.graph.close()
+        self._context.close()

@@ -1,0 +1,76 @@
+"""The costly layers as custom ggml operations from native/, on CPUs that can run them."""
+
+from typing import Any
+
+from app.align.native import library
+from app.align.whisper.file import HEAD_SIZE
+from app.align.whisper.layers import Layers
+from app.align.whisper.weights import INPUT_BLOCK, PANEL, Weights
+from app.engine.ggml import F32, I8, Tensor, ffi
+from app.engine.graph import Context, Graph
+
+_ALL_THREADS = -1
+_INPUT_BLOCK_BYTES = INPUT_BLOCK + 8
+
+
+def layers_for(weights: Weights) -> type[Layers]:
+    return KernelLayers if weights.packed else Layers
+
+
+def _memory_shape(heads: int, frames: int, batch: int) -> list[int]:
+    padded = -(-frames // PANEL) * PANEL
+    # Keys and values, of two bytes each.
+    return [4 * HEAD_SIZE * padded, heads, 1, batch]
+
+
+class KernelLayers(Layers):
+    def __init__(self, graph: Graph, weights: Weights, frames: int) -> None:
+        super().__init__(graph, weights, frames)
+        self._quantized: dict[Tensor, Tensor] = {}
+
+    @staticmethod
+    def new_memory(context: Context, heads: int, frames: int, batch: int) -> list[Tensor]:
+        return [context.tensor(I8, *_memory_shape(heads, frames, batch))]
+
+    def _call(
+        self, kernel: Any, kind: int, shape: list[int], sources: list[Tensor], option: int = 0
+    ) -> Tensor:
+        sources = [source or ffi.NULL for source in sources]
+        return self.graph.custom_4d(
+            kind, *shape, sources, len(sources), kernel, _ALL_THREADS, ffi.cast("void *", option)
+        )
+
+    def linear(
+        self, x: Tensor, name: str, *, gelu: bool = False, residual: Tensor = None
+    ) -> Tensor:
+        packed = self.weights.packed.get(f"{name}.weight")
+        if packed is None:
+            return super().linear(x, name, gelu=gelu, residual=residual)
+        inputs, *rows = x.ne
+        if x not in self._quantized:
+            shape = [inputs // INPUT_BLOCK * _INPUT_BLOCK_BYTES, *rows]
+            self._quantized[x] = self._call(library().wordcue_quantize, I8, shape, [x])
+        sources = [self._quantized[x], packed, self.weights.tensors.get(f"{name}.bias"), residual]
+        return self._call(
+            library().wordcue_linear, F32, [self._outputs(name), *rows], sources, gelu
+        )
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor = None) -> Tensor:
+        if mask:
+            return super().attend(queries, keys, values, mask)
+        shape = _memory_shape(self.weights.file.heads, self.frames, keys.ne[2])
+        packed = self._call(library().wordcue_pack_memory, I8, shape, [keys, values])
+        return self.attend_to_memory(queries, [packed])
+
+    def remember(self, keys: Tensor, values: Tensor, memory: list[Tensor]) -> None:
+        # The kernel writes into its third source, so its own result is a dummy.
+        sources = [keys, values, *memory]
+        self.graph.require(self._call(library().wordcue_pack_memory, I8, [1, 1, 1, 1], sources))
+
+    def attend_to_memory(self, queries: Tensor, memory: list[Tensor]) -> Tensor:
+        kernel = library().wordcue_attend
+        return self._call(kernel, F32, list(queries.ne), [queries, *memory], self.frames)
+
+    def attention_weights(self, queries: Tensor, memory: list[Tensor], head: int) -> Tensor:
+        kernel, shape = library().wordcue_attention_weights, [self.frames, *list(queries.ne)[1:]]
+        return self._call(kernel, F32, shape, [queries, *memory], head)

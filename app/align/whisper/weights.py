@@ -1,0 +1,88 @@
+"""A Whisper file's weights, placed where a device computes with them."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from app.align.native import library
+from app.align.whisper.file import WhisperFile
+from app.engine.devices import Device
+from app.engine.ggml import BF16, F16, F32, I8, Q8_0, Tensor, ggml
+from app.engine.graph import Context, write
+
+PANEL = 64
+INPUT_BLOCK = 128
+_PANEL_SCALE_BYTES = 4 * PANEL
+
+
+def kernels_available() -> bool:
+    """Whether this CPU runs the kernels of native/. WORDCUE_KERNELS=0 turns them off."""
+    return os.environ.get("WORDCUE_KERNELS") != "0" and bool(library().wordcue_kernels_supported())
+
+
+class Weights:
+    """Read-only once made, so every thread of a job shares one."""
+
+    def __init__(self, file: WhisperFile, device: Device) -> None:
+        self.file = file
+        self.device = device
+        self.tensors = dict(file.tensors)
+        self.packed: dict[str, Tensor] = {}
+        """The matrices as the native kernels want them. Empty where ggml's own are used."""
+        self._context = Context(len(file.tensors))
+        try:
+            if device.kind != "cpu":
+                self._upload()
+            elif kernels_available():
+                self._pack()
+        except BaseException:
+            self.close()
+            raise
+
+    def _upload(self) -> None:
+        for name, stored in self.file.tensors.items():
+            # Many GPUs have no BF16 arithmetic.
+            kind = F16 if stored.type == BF16 else stored.type
+            self.tensors[name] = self._context.tensor(kind, *stored.ne)
+        self._context.allocate(self.device)
+        for name, stored in self.file.tensors.items():
+            if stored.type == BF16:
+                widened = self.file.array(name, np.uint16).astype(np.uint32) << 16
+                write(self.tensors[name], widened.view(np.float32).astype(np.float16))
+            else:
+                size = ggml().ggml_nbytes(stored)
+                ggml().ggml_backend_tensor_set(self.tensors[name], stored.data, 0, size)
+        self.file.release_pages()
+
+    def _pack(self) -> None:
+        shapes = {
+            name: (stored.ne[0], stored.ne[1])
+            for name, stored in self.tensors.items()
+            if (".blocks." in name or "token_embd" in name) and stored.ne[1] > 1
+        }
+        taps, channels, outputs, _ = self.tensors["enc.conv.1.weight"].ne
+        shapes["enc.conv.1.weight"] = (taps * channels, outputs)
+        if any(
+            self.tensors[name].type not in (F32, F16, BF16, Q8_0) or inputs % INPUT_BLOCK
+            for name, (inputs, _) in shapes.items()
+        ):
+            return
+        for name, (inputs, outputs) in shapes.items():
+            panel_bytes = _PANEL_SCALE_BYTES + inputs * PANEL
+            self.packed[name] = self._context.tensor(I8, panel_bytes, -(-outputs // PANEL))
+        self._context.allocate(self.device, zeroed=False)
+
+        def pack(name: str) -> None:
+            stored, (inputs, outputs) = self.tensors[name], shapes[name]
+            row_bytes = ggml().ggml_nbytes(stored) // outputs
+            library().wordcue_pack_weights(
+                stored.data, stored.type, row_bytes, inputs, outputs, self.packed[name].data
+            )
+            self.file.release_pages()
+
+        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+            list(pool.map(pack, shapes))
+
+    def close(self) -> None:
+        self._context.close()

@@ -1,0 +1,99 @@
+"""Reading a Hugging Face checkpoint's tensors, one at a time and without PyTorch."""
+
+import pickle
+import zipfile
+from collections import OrderedDict
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+
+from app.base.errors import WordcueError
+
+_TORCH_STORAGES: dict[str, Any] = {
+    "FloatStorage": np.float32,
+    "HalfStorage": np.float16,
+    "BFloat16Storage": ml_dtypes.bfloat16,
+}
+
+
+class StoredTensor(NamedTuple):
+    shape: tuple[int, ...]
+    load: Callable[[], NDArray[Any]]
+
+
+def list_tensors(folder: Path) -> dict[str, StoredTensor]:
+    """Return the tensors of all shards by name."""
+    shards = sorted(folder.glob("model.safetensors")) or sorted(folder.glob("model-*.safetensors"))
+    shards = shards or sorted(folder.glob("pytorch_model.bin"))
+    shards = shards or sorted(folder.glob("pytorch_model-*.bin"))
+    if not shards:
+        raise WordcueError(f"{folder} has neither model.safetensors nor pytorch_model.bin.")
+    tensors: dict[str, StoredTensor] = {}
+    for shard in shards:
+        try:
+            tensors |= _list_torch(shard) if shard.suffix == ".bin" else _list_safetensors(shard)
+        except (SafetensorError, zipfile.BadZipFile, pickle.UnpicklingError) as error:
+            raise WordcueError(f"{shard} is damaged or incomplete: {error}.") from error
+    return tensors
+
+
+def _list_safetensors(path: Path) -> dict[str, StoredTensor]:
+    def load(name: str) -> Any:
+        with safe_open(path, "numpy") as file:
+            return file.get_tensor(name)
+
+    with safe_open(path, "numpy") as file:
+        names = file.keys()
+        return {
+            name: StoredTensor(tuple(file.get_slice(name).get_shape()), partial(load, name))
+            for name in names
+        }
+
+
+def _list_torch(path: Path) -> dict[str, StoredTensor]:
+    with zipfile.ZipFile(path) as archive:
+        index = next((name for name in archive.namelist() if name.endswith("/data.pkl")), None)
+        if index is None:
+            raise pickle.UnpicklingError("it is not a PyTorch archive")
+        with archive.open(index) as file:
+            return dict(_TensorUnpickler(file, path, index.removesuffix(".pkl")).load())
+
+
+class _TensorUnpickler(pickle.Unpickler):
+    """Builds only dictionaries and tensors, so that a checkpoint cannot run code."""
+
+    def __init__(self, file: Any, archive: Path, data_folder: str) -> None:
+        super().__init__(file)
+        self._archive = archive
+        self._data_folder = data_folder
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("collections", "OrderedDict"):
+            return OrderedDict
+        if (module, name) == ("torch._utils", "_rebuild_tensor_v2"):
+            return self._describe
+        if module == "torch" and name in _TORCH_STORAGES:
+            return np.dtype(_TORCH_STORAGES[name])
+        raise pickle.UnpicklingError(f"it holds {module}.{name}, which is not a tensor")
+
+    def persistent_load(self, identifier: Any) -> Any:
+        return identifier[1:3]
+
+    def _describe(
+        self, storage: Any, offset: int, shape: tuple[int, ...], strides: tuple[int, ...], *_: Any
+    ) -> StoredTensor:
+        dtype, key = storage
+
+        def load() -> NDArray[Any]:
+            with zipfile.ZipFile(self._archive) as archive:
+                data = archive.read(f"{self._data_folder}/{key}")
+            steps = [stride * dtype.itemsize for stride in strides]
+            return np.ndarray(shape, dtype, data, offset * dtype.itemsize, steps)
+
+        return StoredTensor(tuple(shape), load)
