@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.models import cached_model, link_model
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -15,3 +17,15 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WORDCUE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_model():
+    """The path of whisper-tiny. Other tests share the file, so it must not be changed."""
+    return cached_model()
+
+
+@pytest.fixture
+def installed_tiny(home, tiny_model):
+    """Installs whisper-tiny in this test's home, and gives its path."""
+    return link_model()

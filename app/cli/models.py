@@ -1,0 +1,173 @@
+"""`wordcue models`: list, add or remove models."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+import msgspec
+from tqdm import tqdm
+
+from app.base.cancel import CancelToken
+from app.base.errors import WordcueError
+from app.models import store
+from app.models.catalogue import format_size
+from app.models.listing import Listing, list_models
+from app.models.progress import InstallProgress
+from app.models.relocate import move_models
+from app.speech.options import RecognitionSettings
+
+_FEW_LANGUAGES = 4
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    listing = actions.add_parser("list", help="show installed models, then the catalogue")
+    listing.add_argument("--installed", action="store_true", help="leave out the catalogue")
+    listing.add_argument("--language", metavar="CODE", help="only models for this language")
+    listing.add_argument("--json", action="store_true", help="print JSON")
+    listing.set_defaults(action=_list)
+
+    adding = actions.add_parser("add", help="download or import a model")
+    adding.add_argument(
+        "model",
+        metavar="ID|REPO|PATH",
+        help="a catalogue id, a Hugging Face repository, a Whisper checkpoint's folder, "
+        "or a GGUF or whisper.cpp .bin file",
+    )
+    adding.set_defaults(action=_add)
+
+    for name, summary, action in (
+        ("remove", "delete a model or an unfinished download", _remove),
+        ("use", "choose the model that is used when none is named", _use),
+    ):
+        command = actions.add_parser(name, help=summary)
+        command.add_argument("model", metavar="ID")
+        command.set_defaults(action=action)
+
+    folder = actions.add_parser("folder", help="show the models folder, or move the models")
+    folder.add_argument("folder", metavar="DIR", type=Path, nargs="?")
+    folder.set_defaults(action=_folder)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    arguments.action(arguments)
+    return 0
+
+
+def install_with_progress(name: str) -> store.InstalledModel:
+    """Install a model, with progress bars and warnings on standard error."""
+    # Imported here so that listing models does not load the engine.
+    from app.models.install import install_model
+
+    with _Bars() as bars:
+        return install_model(name, bars.show, warn=bars.warn)
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    models = [
+        model
+        for model in list_models()
+        if (model.installed or not arguments.installed) and model.speaks(arguments.language)
+    ]
+    if arguments.json:
+        print(msgspec.json.format(msgspec.json.encode(models, enc_hook=str)).decode())
+        return
+    chosen = RecognitionSettings.load().model
+    header = ("ID", "STATE", "SIZE", "LANGUAGES", "ERRORS", "LICENCE", "ABILITIES")
+    _print_table([header, *(_row(model, chosen, arguments.language) for model in models)])
+
+
+def _row(model: Listing, chosen: str | None, language: str | None) -> tuple[str, ...]:
+    state = "installed" if model.installed else "paused" if model.downloaded else "-"
+    few = len(model.languages) <= _FEW_LANGUAGES
+    error = model.error_rate(language)
+    return (
+        model.id,
+        f"{state}, default" if model.installed and model.id == chosen else state,
+        format_size(model.size),
+        ",".join(model.languages) or "any" if few else str(len(model.languages)),
+        "-" if error is None else f"{error:.1f} %",
+        model.licence or "-",
+        ", ".join(ability.replace("_", " ") for ability in model.abilities),
+    )
+
+
+def _print_table(rows: Iterable[tuple[str, ...]]) -> None:
+    rows = list(rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _add(arguments: argparse.Namespace) -> None:
+    print(install_with_progress(arguments.model).id)
+
+
+def _remove(arguments: argparse.Namespace) -> None:
+    store.remove_model(arguments.model)
+    settings = RecognitionSettings.load()
+    if settings.model and store.find_model(settings.model) is None:
+        settings.model = None
+        settings.save()
+
+
+def _use(arguments: argparse.Namespace) -> None:
+    model = store.find_installed(arguments.model) or install_with_progress(arguments.model)
+    if model.role != "recognition":
+        raise WordcueError(f"{model.id} tells speakers apart, but cannot transcribe.")
+    settings = RecognitionSettings.load()
+    settings.model = model.id
+    settings.save()
+
+
+def _folder(arguments: argparse.Namespace) -> None:
+    if arguments.folder:
+        with _Bars() as bars:
+            move_models(arguments.folder, bars.show, CancelToken())
+    print(store.models_dir())
+
+
+class _Bars:
+    """One progress bar for each stage. Without a terminal, one line instead."""
+
+    def __init__(self) -> None:
+        self._stage: tuple[str, str, int] | None = None
+        self._bar: tqdm[None] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+    def show(self, progress: InstallProgress) -> None:
+        stage = (progress.name, progress.stage, progress.total)
+        if stage != self._stage:
+            self._close()
+            self._stage = stage
+            verb = {"download": "Downloading", "copy": "Copying", "prepare": "Preparing"}
+            title = f"{verb[progress.stage]} {progress.name}"
+            if progress.total and sys.stderr.isatty():
+                self._bar = tqdm(
+                    desc=title,
+                    total=progress.total,
+                    initial=progress.done,
+                    unit="B",
+                    unit_scale=True,
+                )
+            else:
+                size = f" ({format_size(progress.total)})" if progress.total else ""
+                print(f"{title}{size} ...", file=sys.stderr)
+        if self._bar is not None:
+            self._bar.update(progress.done - self._bar.n)
+
+    def warn(self, message: str) -> None:
+        self._close()
+        print(f"Warning: {message}", file=sys.stderr)
+
+    def _close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None

@@ -1,0 +1,170 @@
+"""Listing a Hugging Face repository, and fetching its files with resuming and checksums."""
+
+import hashlib
+import os
+import time
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx2
+import msgspec
+from huggingface_hub import constants, get_session, hf_hub_url
+from huggingface_hub.errors import OfflineModeIsEnabled
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+from msgspec import Struct
+
+from app.base.cancel import CancelToken
+from app.base.errors import WordcueError
+
+constants.HF_HUB_DISABLE_TELEMETRY = True
+
+_FRUITLESS_TRIES = 3
+_RETRY_SECONDS = 0.3
+_CHUNK = 1 << 20
+_REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+
+
+class DownloadError(WordcueError):
+    """This source failed. Another may work."""
+
+
+class RemoteFile(Struct, frozen=True):
+    repository: str
+    name: str
+    size: int
+    digest: str
+    """SHA-256 of a large file, or Git's SHA-1 of a small one."""
+
+
+class _LargeFile(Struct):
+    oid: str
+
+
+class _TreeEntry(Struct):
+    type: str
+    path: str
+    oid: str = ""
+    size: int = 0
+    lfs: _LargeFile | None = None
+
+
+def list_files(repository: str, folder: str = "") -> list[RemoteFile]:
+    # The library's own listing has no time limit, so a dead connection would hang it.
+    url = f"{_endpoint()}/api/models/{repository}/tree/main/{folder}".rstrip("/")
+    try:
+        response = get_session().get(
+            url, headers=build_hf_headers(), timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT
+        )
+        tree = msgspec.json.decode(response.raise_for_status().content, type=list[_TreeEntry])
+    except (httpx2.HTTPError, OfflineModeIsEnabled) as error:
+        raise _explain(error, repository) from error
+    except msgspec.DecodeError as error:
+        raise DownloadError(f"{_host()} gave no list of files for {repository}.") from error
+    return [
+        RemoteFile(repository, entry.path, entry.size, (entry.lfs or entry).oid)
+        for entry in tree
+        if entry.type == "file"
+    ]
+
+
+def fetch(
+    file: RemoteFile, target: Path, report: Callable[[int], None], cancel: CancelToken
+) -> None:
+    """Complete `target`, which may hold the file's beginning, and verify it.
+
+    A cut-off download is kept for the next call. Wrong bytes are deleted.
+    """
+    target.touch()
+    # The second round starts afresh, in case the fault lay in what was resumed.
+    for _ in range(2):
+        _complete(file, target, report, cancel)
+        if _digest(file, target, cancel) == file.digest:
+            return
+        target.write_bytes(b"")
+    target.unlink()
+    raise DownloadError(f"{_host()} sent a damaged {file.name}: its checksum is wrong.")
+
+
+def _complete(
+    file: RemoteFile, target: Path, report: Callable[[int], None], cancel: CancelToken
+) -> None:
+    furthest = target.stat().st_size
+    report(min(furthest, file.size))
+    fruitless = 0
+    while target.stat().st_size < file.size:
+        cancel.check()
+        failure: Exception = EOFError()
+        try:
+            _request_rest(file, target, report, cancel)
+        except httpx2.HTTPError as error:
+            failure = error
+        reached = target.stat().st_size
+        fruitless = 0 if reached > furthest else fruitless + 1
+        furthest = max(furthest, reached)
+        if _status(failure) in _REFUSALS or fruitless == _FRUITLESS_TRIES:
+            raise _explain(failure, file.repository) from failure
+        time.sleep(_RETRY_SECONDS * fruitless)
+
+
+def _request_rest(
+    file: RemoteFile, target: Path, report: Callable[[int], None], cancel: CancelToken
+) -> None:
+    position = target.stat().st_size
+    url = hf_hub_url(file.repository, file.name, endpoint=_endpoint())
+    headers = build_hf_headers() | {"Accept-Encoding": "identity"}
+    if position:
+        headers["Range"] = f"bytes={position}-"
+    timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT
+    with get_session().stream("GET", url, headers=headers, timeout=timeout) as response:
+        if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            target.write_bytes(b"")
+        response.raise_for_status()
+        if response.status_code != HTTPStatus.PARTIAL_CONTENT:
+            position = 0
+        with target.open("ab" if position else "wb") as output:
+            for chunk in response.iter_bytes():
+                position += output.write(chunk)
+                if position > file.size:
+                    return
+                report(position)
+                cancel.check()
+
+
+def _digest(file: RemoteFile, path: Path, cancel: CancelToken) -> str:
+    is_sha256 = len(file.digest) == 64
+    digest = hashlib.sha256() if is_sha256 else hashlib.sha1(b"blob %d\0" % file.size)
+    with path.open("rb") as content:
+        while chunk := content.read(_CHUNK):
+            cancel.check()
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _endpoint() -> str:
+    return (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+
+
+def _host() -> str:
+    return urlsplit(_endpoint()).hostname or _endpoint()
+
+
+def _status(error: Exception) -> int | None:
+    response = getattr(error, "response", None)
+    return None if response is None else int(response.status_code)
+
+
+def _explain(error: Exception, repository: str) -> DownloadError:
+    status = _status(error)
+    if isinstance(error, OfflineModeIsEnabled):
+        return DownloadError(f"{repository} cannot be downloaded while HF_HUB_OFFLINE is set.")
+    if status in _REFUSALS:
+        return DownloadError(
+            f"{_host()} does not have {repository}, or refuses access to it (HTTP {status})."
+        )
+    if status:
+        return DownloadError(f"{_host()} failed to send {repository} (HTTP {status}).")
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
+        return DownloadError(f"{_host()} cannot be reached; check the internet connection.")
+    return DownloadError(f"The connection to {_host()} broke off; try again to resume.")
