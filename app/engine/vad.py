@@ -6,7 +6,7 @@ import numpy as np
 
 from app.base.audio import SAMPLE_RATE, Samples
 from app.base.paths import resource_path
-from app.engine.device import CPU
+from app.engine.device import CPU, Device
 from app.engine.devices import choose_device
 from app.engine.errors import check
 from app.engine.handle import Handle, c_samples
@@ -20,9 +20,10 @@ FRAME_SECONDS = FRAME_SAMPLES / SAMPLE_RATE
 class VoiceDetector(Handle):
     """Gives one probability of speech for each frame of a stream of audio."""
 
-    def __init__(self) -> None:
+    def __init__(self, device: Device | None = None) -> None:
         # The model is so small that a GPU or a second thread would only slow it down.
-        self._model = Model(resource_path("vad/silero-vad.gguf"), choose_device(CPU), mapped=False)
+        device = device or choose_device(CPU)
+        self._model = Model(resource_path("vad/silero-vad.gguf"), device, mapped=False)
         opened = self._model.open_session("vad_", n_threads=1)
         super().__init__(opened, library().transcribe_vad_session_free, self._model)
 

@@ -155,7 +155,7 @@ def write_parakeet(path, kind="offline"):
     return path
 
 
-def write_moonshine(path, positions=4096):
+def write_moonshine(path, positions=4096, loops=False):
     """Write a model that streams, gives no times, and hears `positions` frames of 20 ms."""
     model = _ModelFile(path, "moonshine_streaming")
     model.vocabulary(PIECES)
@@ -190,8 +190,8 @@ def write_moonshine(path, positions=4096):
     # Each token predicts the next of one short sentence, so that decoding comes to an end.
     embeddings = model.random.normal(size=(len(PIECES), WIDTH))
     head = np.zeros_like(embeddings)
-    sentence = [1, *range(3, 9), 2]
-    head[sentence[1:]] = embeddings[sentence[:-1]]
+    sentence = [1, *range(3, 9), 3 if loops else 2]
+    np.add.at(head, sentence[1:], embeddings[sentence[:-1]])
     model.add("dec.token_embd.weight", embeddings)
     model.add("dec.lm_head.weight", head)
     model.save()
