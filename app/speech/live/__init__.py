@@ -1,0 +1,1 @@
+"""Live recognition: from a growing recording to words and cues."""
