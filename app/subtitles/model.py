@@ -34,6 +34,8 @@ class Word(Struct, frozen=True, omit_defaults=True, gc=False):
     highlighted: bool = False
     excluded: bool = False
     """Left out of transcript exports."""
+    paragraph: bool | None = None
+    """The user's say on whether the word starts a paragraph. None leaves it to the rules."""
 
 
 def new_cue_id() -> int:

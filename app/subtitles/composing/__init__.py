@@ -1,0 +1,1 @@
+"""The stages of composing: what a break costs, the best breaks, and in and out times."""

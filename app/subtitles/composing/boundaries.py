@@ -1,0 +1,193 @@
+"""What it costs to break between two words, from punctuation, grammar and pauses."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from app.subtitles.language import bare
+from app.subtitles.model import Word, join_words
+from app.subtitles.text import (
+    UNSPACED,
+    clings_to_next,
+    clings_to_previous,
+    ends_sentence,
+    is_label_text,
+    may_break,
+    split_phrases,
+    strip_closers,
+)
+from app.subtitles.word_classes import small_words, word_classes
+
+SENTENCE = 0.0
+_STRONG_PUNCTUATION = 1.0
+_COMMA = 2.0
+_BEFORE_CONJUNCTION = 5.0
+_BEFORE_PREPOSITION = 7.0
+_BEFORE_PHRASE = 9.0
+_PLAIN = 12.0
+_LOOSE_BOND = 17.0
+_BOND = 26.0
+_TIGHT_BOND = 36.0
+_FORBIDDEN = 300.0
+
+_DASHES = ("-", "–", "—")
+_ENGLISH_ADJECTIVE = re.compile(r".{3,}(?:ful|ous|ive|ical|less|able|ible|ish|ial|ual|ern|est|ic)")
+# These are as often a phrase's last word ("I saw her", "take it") as its first.
+_ENGLISH_EITHER_WAY = frozenset(
+    ("her", "this", "these", "those", "that", "it", "you", "there", "some", "both", "one", "so")
+)
+_OF = frozenset(("of", "de", "du", "des", "del", "di", "della", "van", "של"))
+_AND = frozenset(("and", "or", "und", "oder", "et", "ou", "y", "e", "o"))
+
+
+class _Traits(NamedTuple):
+    """What one word says about the breaks on either side of it."""
+
+    punctuation: float | None
+    """The cost of a break after it, if its punctuation decides that."""
+    holds_next: float
+    before: float
+    """The cost of a break before it, if the previous word does not hold on."""
+    small: bool
+    describes: bool
+    capital: bool
+    label: bool
+    bare: str
+
+
+@lru_cache(maxsize=100_000)
+def _traits(text: str, language: str) -> _Traits:
+    word = bare(text)
+    classes = word_classes(language)
+    describes = word in classes.modifiers or word[-1:].isdigit()
+    if language == "en":
+        describes |= bool(_ENGLISH_ADJECTIVE.fullmatch(word)) or word.endswith("'s")
+    return _Traits(
+        punctuation=_punctuation_cost(text),
+        holds_next=_hold_on_next(text, word, language),
+        before=_cost_before(text, word, language),
+        small=word in small_words(language),
+        describes=describes,
+        capital=text[:1].isupper() and language != "de" and word not in small_words(language),
+        label=is_label_text(text),
+        bare=word,
+    )
+
+
+def _punctuation_cost(text: str) -> float | None:
+    if ends_sentence(Word(text, 0, 0)):
+        return SENTENCE
+    stem = strip_closers(text)
+    if stem.endswith((";", ":", "；", "：", "؛", "—", "–", "--")):
+        return _STRONG_PUNCTUATION
+    if stem.endswith((",", "，", "、", "،")) or text.endswith((")", "”", "\u3000")):
+        return _COMMA
+    return None
+
+
+def _hold_on_next(text: str, word: str, language: str) -> float:
+    classes = word_classes(language)
+    if clings_to_next(text):
+        return _FORBIDDEN
+    if word in classes.determiners or text.endswith("."):
+        return _TIGHT_BOND
+    if any(word in kind for kind in (classes.prepositions, classes.conjunctions, classes.subjects)):
+        return _BOND
+    return _LOOSE_BOND + 4 if word in classes.auxiliaries else 0.0
+
+
+def _cost_before(text: str, word: str, language: str) -> float:
+    classes = word_classes(language)
+    if clings_to_previous(text):
+        return _FORBIDDEN
+    if text in _DASHES or word in classes.followers:
+        return _BOND
+    if word in _OF:
+        return _PLAIN
+    if word in classes.conjunctions or clings_to_next(text[0]):
+        return _BEFORE_CONJUNCTION
+    if word in classes.prepositions:
+        return _BEFORE_PREPOSITION
+    if language == "en" and word in ("it", "you", "her", "there"):
+        return _LOOSE_BOND
+    if word in classes.subjects:
+        return _BEFORE_PREPOSITION
+    if word in classes.determiners or word in classes.auxiliaries:
+        return _BEFORE_PHRASE + (word in classes.determiners)
+    return _PLAIN
+
+
+def break_costs(
+    words: Sequence[Word], language: str, names: Sequence[tuple[int, int]] = ()
+) -> list[float]:
+    """Return the cost of a break before each word, and after the last: SENTENCE is the lowest.
+
+    `names` are ranges of words to keep together.
+    """
+    traits = [_traits(word.text, language) for word in words]
+    costs = [SENTENCE] * (len(words) + 1)
+    for index in range(1, len(words)):
+        previous, word = words[index - 1], words[index]
+        cost = _grammar_cost(traits, index, language)
+        if not word.space_before:
+            if not (may_break(previous.text, word.text) or traits[index - 1].label):
+                cost = _FORBIDDEN
+        elif language == "th" and cost < _FORBIDDEN and not previous.text[-1].isdigit():
+            cost = min(cost, _COMMA)  # Thai has spaces where other scripts have punctuation.
+        if previous.text in _DASHES and (index == 1 or traits[index - 2].punctuation == SENTENCE):
+            costs[index - 1], cost = SENTENCE, _FORBIDDEN  # The dash of a dialogue.
+        pause = word.start - previous.end
+        if pause > 0.1 and _COMMA < cost < _FORBIDDEN:
+            cost -= (cost - _COMMA) * min(1.0, (pause - 0.1) / (0.4 if cost <= _PLAIN else 1.2))
+        costs[index] = cost
+    for index in _inside_phrases(words, language):
+        costs[index] = max(costs[index], _TIGHT_BOND * 2)
+    for first, stop in names:
+        for index in range(first + 1, stop):
+            costs[index] = max(costs[index], _TIGHT_BOND * 2)
+    return costs
+
+
+def _grammar_cost(traits: Sequence[_Traits], index: int, language: str) -> float:
+    left, right = traits[index - 1], traits[index]
+    if _FORBIDDEN in (left.holds_next, right.before):
+        return _FORBIDDEN
+    if left.label or right.label:
+        return SENTENCE
+    if left.punctuation is not None:
+        return left.punctuation
+    opens_clause = right.before == _BEFORE_CONJUNCTION
+    if left.holds_next:
+        if language == "en" and left.bare in _ENGLISH_EITHER_WAY:
+            ends_phrase = opens_clause or right.before == _BEFORE_PREPOSITION
+            return right.before + 2 if ends_phrase and left.bare != "that" else _BOND
+        return left.holds_next
+    if left.capital and right.capital:
+        return _TIGHT_BOND
+    if left.describes and not right.small:
+        return _TIGHT_BOND if left.bare[-1:].isdigit() else _BOND
+    if right.bare in _AND and index + 1 < len(traits) and not traits[index + 1].small:
+        return _BEFORE_PHRASE  # More likely "salt and pepper" than a new clause.
+    if language == "en" and not right.small and index > 1:
+        opener = traits[index - 2]
+        if opener.holds_next == _TIGHT_BOND or opener.describes:
+            return _LOOSE_BOND  # "the garden | gate" may well be one noun phrase.
+    return right.before
+
+
+def _inside_phrases(words: Sequence[Word], language: str) -> list[int]:
+    """Find the breaks that would split a phrase, where a model gave single characters as words."""
+    if language not in ("ja", "zh", "th") or len(words) < 2:
+        return []
+    if sum(len(word.text) == 1 for word in words) < 0.7 * len(words):
+        return []
+    text = join_words(words).replace(" ", "")
+    edges = set(accumulate(map(len, split_phrases(text, language))))
+    offsets = accumulate(len(word.text.replace(" ", "")) for word in words[:-1])
+    return [
+        index
+        for index, offset in enumerate(offsets, 1)
+        if offset not in edges and not words[index].space_before and UNSPACED.match(text, offset)
+    ]

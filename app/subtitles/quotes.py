@@ -1,0 +1,21 @@
+"""A passage as a quotation, with who said it and when."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from app.subtitles.model import Document, Word, join_words
+from app.subtitles.timecode import format_position
+
+
+def format_quote(words: Sequence[Word], document: Document, source: str = "") -> str:
+    """Return “text” (speaker, source, time), with a line for each speaker's turn."""
+    quotes = []
+    for speaker, members in groupby(words, lambda word: word.speaker):
+        turn = list(members)
+        credit = filter(None, (speaker, source, format_position(document, turn[0].start)))
+        quotes.append(f"“{join_words(turn)}” ({', '.join(credit)})")
+    return "\n".join(quotes)
+
+
+def highlighted_passages(words: Sequence[Word]) -> list[list[Word]]:
+    return [list(run) for marked, run in groupby(words, lambda word: word.highlighted) if marked]
