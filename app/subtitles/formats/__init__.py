@@ -1,0 +1,1 @@
+"""Subtitle and transcript file formats, one module each."""

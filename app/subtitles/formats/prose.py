@@ -1,0 +1,70 @@
+"""Transcripts in paragraphs, as plain text, Markdown and Word documents."""
+
+import io
+import re
+from itertools import groupby
+
+from app.subtitles.formats.options import ExportOptions
+from app.subtitles.formats.runs import mark_up, one_line
+from app.subtitles.language import is_right_to_left
+from app.subtitles.model import Document, join_words
+from app.subtitles.transcript import transcript
+
+
+def write_text(document: Document, options: ExportOptions) -> str:
+    parts = [one_line(options.title)]
+    parts += [part.heading + join_words(part.words) for part in transcript(document, options)]
+    return _joined(parts)
+
+
+def write_markdown(document: Document, options: ExportOptions) -> str:
+    parts = [f"# {_escape(one_line(options.title))}" if options.title.strip() else ""]
+    for paragraph in transcript(document, options):
+        time = rf"\[{paragraph.time}\] " if paragraph.time else ""
+        name = f"**{_escape(paragraph.speaker)}:** " if paragraph.speaker else ""
+        text = time + name + mark_up(paragraph.words, _escape, "*", "*")
+        # A leading dash or number would start a list.
+        parts.append(re.sub(r"^(\d*)((?<!\d)[-+=]|(?<=\d)[.)](?= |$))", r"\1\\\2", text))
+    return _joined(parts)
+
+
+def _joined(parts: list[str]) -> str:
+    return "\n".join(f"{part}\n" for part in parts if part)
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>#|~]|&(?=#?\w+;)", r"\\\g<0>", text)
+
+
+def write_docx(document: Document, options: ExportOptions) -> bytes:
+    import docx
+    from docx.enum.text import WD_COLOR_INDEX
+    from docx.oxml import OxmlElement
+    from docx.shared import RGBColor
+
+    file = docx.Document()
+    title = one_line(options.title)
+    file.core_properties.title = title[:255]
+    file.core_properties.author = file.core_properties.comments = ""
+    if title:
+        file.add_heading(title, level=0)
+    for part in transcript(document, options):
+        paragraph = file.add_paragraph()
+        mirrored = is_right_to_left(join_words(part.words))
+        if mirrored:
+            paragraph.paragraph_format.element.get_or_add_pPr().append(OxmlElement("w:bidi"))
+        if part.time:
+            paragraph.add_run(f"[{part.time}] ").font.color.rgb = RGBColor(0x66, 0x66, 0x66)
+        if part.speaker:
+            paragraph.add_run(f"{part.speaker}: ").bold = True
+        for (italic, marked), members in groupby(
+            part.words, lambda word: (word.italic, word.highlighted)
+        ):
+            words = list(members)
+            spaced = words[0].space_before and words[0] is not part.words[0]
+            font = paragraph.add_run(" " * spaced + join_words(words)).font
+            font.italic, font.rtl = italic or None, mirrored or None
+            font.highlight_color = WD_COLOR_INDEX.YELLOW if marked else None
+    content = io.BytesIO()
+    file.save(content)
+    return content.getvalue()

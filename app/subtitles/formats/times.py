@@ -1,0 +1,52 @@
+"""Rounding cue times for a file, and finding the frame rate that a file's times lie on."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from app.subtitles.model import Cue
+
+_NARROW_GAP = 0.3
+_COMMON_RATES = sorted(
+    [Fraction(rate) for rate in (24, 25, 30, 48, 50, 60, 120)]
+    + [Fraction(rate * 1000, 1001) for rate in (24, 30, 60)]
+)
+
+
+def rounded_times(
+    cues: Sequence[Cue], per_second: int = 1000, *, down: bool = False
+) -> list[tuple[float, float]]:
+    """Round in and out times, never so that a minimum gap becomes narrower than it was.
+
+    Rounding `down` keeps a time that is on a frame from slipping to the next one.
+    """
+
+    def units(seconds: float) -> int:
+        return max(0, math.floor(seconds * per_second + (1e-6 if down else 0.5)))
+
+    times = [[units(cue.start), units(cue.end)] for cue in cues]
+    for (cue, own), (following, theirs) in pairwise(zip(cues, times, strict=True)):
+        if own[1] == own[0] and cue.end > cue.start:
+            own[1] += 1
+        gap = following.start - cue.end
+        while 1e-6 < gap < _NARROW_GAP and theirs[0] - own[1] < gap * per_second - 1e-3:
+            if (down or own[1] > cue.end * per_second) and own[1] - own[0] > 1:
+                own[1] -= 1
+            elif theirs[1] - theirs[0] > 1:
+                theirs[0] += 1
+            else:
+                break
+    return [(start / per_second, end / per_second) for start, end in times]
+
+
+def infer_frame_rate(cues: Sequence[Cue]) -> tuple[int, int] | None:
+    """Return the lowest common rate with every time on a frame, if that cannot be chance."""
+    times = {time for cue in cues for time in (cue.start, cue.end)}
+    if sum(round(time * 1000) % 100 != 0 for time in times) < 2 or len(times) < 4:
+        return None
+    for rate in _COMMON_RATES:
+        frame = float(1 / rate)
+        if all(abs(math.remainder(time, frame)) < 0.00101 for time in times):
+            return rate.numerator, rate.denominator
+    return None

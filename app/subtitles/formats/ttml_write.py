@@ -1,0 +1,106 @@
+"""Writing TTML in the IMSC 1.1 text profile."""
+
+import html
+from itertools import groupby
+
+from app.subtitles.formats.options import ExportOptions
+from app.subtitles.formats.runs import mark_up, one_line, position_of
+from app.subtitles.formats.times import rounded_times
+from app.subtitles.language import is_right_to_left
+from app.subtitles.model import Cue, Document
+from app.subtitles.timecode import format_clock
+
+REGIONS = ("10% 66%|80% 28%|after", "10% 36%|80% 28%|center", "10% 6%|80% 28%|before")
+"""The origin, extent and alignment of the bottom, middle and top regions."""
+
+_ROOT = """<?xml version="1.0" encoding="UTF-8"?>
+<tt xmlns="http://www.w3.org/ns/ttml" xmlns:tts="http://www.w3.org/ns/ttml#styling"
+    xmlns:ttm="http://www.w3.org/ns/ttml#metadata" xmlns:ttp="http://www.w3.org/ns/ttml#parameter"
+    ttp:contentProfiles="http://www.w3.org/ns/ttml/profile/imsc1.1/text" ttp:timeBase="media"
+    xml:lang="{language}"{frame_rate}>
+  <head>
+    <metadata>{agents}
+    </metadata>
+    <styling>
+      <style xml:id="subtitle" tts:color="white" tts:fontFamily="proportionalSansSerif"
+             tts:fontSize="80%" tts:lineHeight="125%" tts:textAlign="center"
+             tts:textOutline="black 5%"/>
+    </styling>
+    <layout>{regions}
+    </layout>
+  </head>
+  <body style="subtitle">
+    <div>{cues}
+    </div>
+  </body>
+</tt>
+"""
+_AGENT = """
+      <ttm:agent xml:id="{}" type="person"><ttm:name type="full">{}</ttm:name></ttm:agent>"""
+_REGION = """
+      <region xml:id="{}" tts:origin="{}" tts:extent="{}" tts:displayAlign="{}"/>"""
+
+
+def write(document: Document, options: ExportOptions) -> str:
+    speakers = dict.fromkeys(word.speaker for word in document.words if word.speaker)
+    agents = {name: f"speaker{number}" for number, name in enumerate(speakers, 1)}
+    regions: dict[str, str] = {}
+    cues = []
+    for cue, (start, end) in zip(document.cues, rounded_times(document.cues), strict=True):
+        row, column = divmod(position_of(cue) - 1, 3)
+        kept_row, _, area = cue.extras.get("ttml.region", "").partition("|")
+        region = regions.setdefault(
+            area if kept_row == str(row) else REGIONS[row], f"area{len(regions) + 1}"
+        )
+        attributes = {"begin": format_clock(start), "end": format_clock(end), "region": region}
+        if column != 1:
+            attributes["tts:textAlign"] = "right" if column else "left"
+        if "ttml.colour" in cue.extras:
+            attributes["tts:color"] = cue.extras["ttml.colour"]
+        if cue.words and cue.words[0].language:
+            attributes["xml:lang"] = cue.words[0].language
+        if is_right_to_left(cue.text):
+            attributes |= {"tts:direction": "rtl", "tts:unicodeBidi": "embed"}
+        cues.append(_paragraph(cue, attributes, agents))
+    return _ROOT.format(
+        language=html.escape(document.language or ""),
+        frame_rate=_frame_rate(document),
+        agents="".join(_AGENT.format(key, _escape(one_line(name))) for name, key in agents.items()),
+        regions="".join(
+            _REGION.format(key, *html.escape(area).split("|")) for area, key in regions.items()
+        ),
+        cues="".join(cues),
+    )
+
+
+def _frame_rate(document: Document) -> str:
+    if not document.frame_rate:
+        return ""
+    nominal = max(1, round(document.frames_per_second))
+    scale = document.frames_per_second / nominal
+    return f' ttp:frameRate="{nominal}" ttp:frameRateMultiplier="{scale.numerator} {scale.denominator}"'
+
+
+def _paragraph(cue: Cue, attributes: dict[str, str], agents: dict[str, str]) -> str:
+    shared = len({word.speaker for word in cue.words}) > 1
+    if cue.words and cue.words[0].speaker and not shared:
+        attributes["ttm:agent"] = agents[cue.words[0].speaker]
+    lines = []
+    for line in cue.lines:
+        text = ""
+        for speaker, members in groupby(line, lambda word: word.speaker):
+            turn = list(members)
+            marked = mark_up(turn, _escape, '<span tts:fontStyle="italic">', "</span>")
+            text += " " if text and turn[0].space_before else ""
+            text += (
+                f'<span ttm:agent="{agents[speaker]}">{marked}</span>'
+                if shared and speaker
+                else marked
+            )
+        lines.append(text)
+    opening = " ".join(f'{name}="{html.escape(value)}"' for name, value in attributes.items())
+    return f"\n      <p {opening}>{'<br/>'.join(lines)}</p>"
+
+
+def _escape(text: str) -> str:
+    return html.escape(text, quote=False)
