@@ -111,11 +111,15 @@ def project_for_media(media: Path, track: int = 1) -> Path:
 
 def trash_project(path: Path) -> None:
     """Move a project to the system's trash. The recording stays where it is."""
+    with exclusive(path, "That project is being transcribed, so stop its job first."):
+        move_to_trash(path)
+
+
+def move_to_trash(path: Path) -> None:
     from send2trash import send2trash
 
-    with exclusive(path, "That project is being transcribed, so stop its job first."):
-        try:
-            send2trash(path)
-        except OSError as error:
-            cause = error.strerror or error
-            raise WordcueError(f"Cannot move {path.name} to the trash: {cause}.") from error
+    try:
+        send2trash(path)
+    except OSError as error:
+        cause = error.strerror or error
+        raise WordcueError(f"Cannot move {path.name} to the trash: {cause}.") from error

@@ -1,0 +1,141 @@
+"""Starts and ends the window program."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import (
+    QEvent,
+    QLibraryInfo,
+    QLocale,
+    QObject,
+    Qt,
+    QTimer,
+    QTranslator,
+    QUrl,
+    Signal,
+)
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from app import __version__
+from app.base.paths import resource_path
+from app.views.icons import application_icon
+from app.views.main_window import MainWindow
+from app.views.preferences import Preferences
+from app.views.single_instance import SingleInstance
+from app.views.theme import apply_theme
+from app.workers.diagnostics import record_exception, start_crash_log
+from app.workers.task import shut_down_tasks
+
+_GATHER_MILLISECONDS = 150
+
+
+class IncomingFiles(QObject):
+    """Gathers files that the system opens one at a time, so that a selection makes one batch."""
+
+    arrived = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._files: list[Path] = []
+        self._timer = QTimer(self, singleShot=True, interval=_GATHER_MILLISECONDS)
+        self._timer.timeout.connect(self._deliver)
+
+    def add(self, files: Sequence[Path]) -> None:
+        self._files += files
+        self._timer.start()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.add([Path(event.file())])
+            return True
+        return False
+
+    def _deliver(self) -> None:
+        files, self._files = self._files, []
+        self.arrived.emit(files)
+
+
+class _Faults(QObject):
+    """Shows a bug, from any thread, in place of silence."""
+
+    raised = Signal()
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
+
+    def hook(
+        self, kind: type[BaseException], error: BaseException, at: TracebackType | None
+    ) -> None:
+        sys.__excepthook__(kind, error, at)
+        record_exception(error)
+        self.raised.emit()
+
+    def _show(self) -> None:
+        copy = (self.tr("Copy Diagnostics"), self._window.commands.action("diagnostics").trigger)
+        text = self.tr("Something went wrong inside Wordcue. What was already saved is safe.")
+        self._window.banners.post(text, "error", [copy])
+
+
+def run_window(arguments: Sequence[str]) -> int:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Wordcue")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("wordcue")
+    files = [_path_of(argument) for argument in arguments]
+    instance = SingleInstance(application)
+    if not instance.claim(files):
+        return 0
+    start_crash_log()
+    install_translations(application, QLocale.system())
+    apply_theme(application, Preferences.load().appearance)
+    application.setWindowIcon(application_icon())
+
+    window = MainWindow()
+    incoming = IncomingFiles(window)
+    incoming.arrived.connect(window.receive_files)
+    instance.files_received.connect(incoming.add)
+    if sys.platform == "darwin":
+        application.installEventFilter(incoming)
+    sys.excepthook = _Faults(window).hook
+    _close_on_signals(window)
+    window.show()
+    QTimer.singleShot(0, window, lambda: window.begin(files))
+    status = application.exec()
+
+    sys.excepthook = sys.__excepthook__
+    instance.stop_listening()
+    shut_down_tasks()
+    instance.release()
+    return status
+
+
+def install_translations(application: QApplication, locale: QLocale) -> None:
+    """Load resources/translations/wordcue_LANGUAGE.qm, if there is one, and Qt's own with it."""
+    qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    for name, folder in (("wordcue", str(resource_path("translations"))), ("qtbase", qt_folder)):
+        translator = QTranslator(application)
+        # Qt's alone would put translated buttons, or a mirrored layout, in English dialogs.
+        if not translator.load(locale, name, "_", folder):
+            return
+        application.installTranslator(translator)
+
+
+def _path_of(argument: str) -> Path:
+    return Path(
+        QUrl(argument).toLocalFile() if argument.startswith("file:/") else argument
+    ).absolute()
+
+
+def _close_on_signals(window: MainWindow) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window, window.close))
+    # Python handles a signal only while it is running, which in an idle window it never is.
+    waker = QTimer(window, interval=500)
+    waker.timeout.connect(lambda: None)
+    waker.start()

@@ -1,0 +1,206 @@
+"""Decides which page shows, and takes each file that is opened to the right one."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from app.project.file import SUFFIX
+from app.views.banner import BannerArea
+from app.views.commands.registry import Commands
+from app.views.start.page import StartPage
+from app.workers import intake
+from app.workers.job import Job
+from app.workers.job_runner import Started
+from app.workers.services import Services
+from app.workers.task import Run, Task, run_task
+
+if TYPE_CHECKING:
+    from app.views.editor_frame import EditorFrame
+    from app.views.live.page import LivePage
+
+
+class Navigator(QStackedWidget):
+    title_changed = Signal(str)
+    device_changed = Signal(str)
+    recorded = Signal(object)
+    """A live recording has become this project, which is now in the editor."""
+
+    def __init__(self, services: Services, commands: Commands, banners: BannerArea) -> None:
+        super().__init__()
+        self._services, self._commands, self._banners = services, commands, banners
+        self._opening: Task | None = None
+        self._awaited: bytes | None = None
+        self._live: LivePage | None = None
+        self.start = StartPage(services, commands)
+        self.addWidget(self.start)
+        self.start.open_requested.connect(self.open_project)
+        self.start.attended_started.connect(self.transcribe)
+        services.queue.reported.connect(self._open_awaited)
+
+    @cached_property
+    def frame(self) -> "EditorFrame":
+        from app.views.editor_frame import EditorFrame
+
+        frame = EditorFrame(self._services, self._commands)
+        frame.editor.title_changed.connect(self.title_changed)
+        frame.editor.device_changed.connect(self.device_changed)
+        frame.editor.transcribe_requested.connect(self.set_up)
+        frame.setup_requested.connect(self.set_up_project)
+        self._commands.bind("library", self.show_start, page=frame)
+        self.addWidget(frame)
+        return frame
+
+    @property
+    def editing(self) -> bool:
+        return self.currentWidget() not in (self.start, self._live)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        if paths:
+            self._read(lambda run: intake.sort_files(paths, run.cancel), self._route)
+
+    def open_project(
+        self, path: Path, at: float | None = None, *, then: Callable[[], object] | None = None
+    ) -> None:
+        def show(project: intake.OpenedProject) -> None:
+            if self.leave_page():
+                self.frame.open_project(project, at)
+                self._show(self.frame)
+                if then:
+                    then()
+
+        self._read(lambda _: intake.inspect_project(path), show)
+
+    def set_up(self, media: Path, track: int | None = None) -> None:
+        """Show the job options for a recording."""
+        self._read(
+            lambda _: intake.inspect_recording(media), lambda found: self._set_up(found, track)
+        )
+
+    def set_up_project(self, path: Path) -> None:
+        self._read(lambda _: intake.inspect_media_of(path), lambda found: self._set_up(*found))
+
+    def set_up_watch(self, folder: Path) -> None:
+        if self.show_start():
+            self.start.setup.show_folder(folder)
+            self.start.show_setup()
+
+    def transcribe(self, job: Job) -> None:
+        """Run a job at once, and open its project as soon as there is one."""
+        running = self._services.queue.running
+        if (
+            running
+            and running.project
+            and (running.location, running.track) == (job.location, job.track)
+        ):
+            self.open_project(Path(running.project))
+        else:
+            self._awaited = job.location
+            self._services.queue.add([job])
+
+    def show_start(self) -> bool:
+        if not self.leave_page():
+            return False
+        self._show(self.start)
+        self.title_changed.emit("")
+        return True
+
+    def record(self) -> None:
+        inventory = self._services.inventory
+        options = inventory.options()
+        if self.currentWidget() is self._live or not self.show_start():
+            return
+        if options is None:
+            self._banners.post(
+                self.tr("Live text needs a speech model. Download one first."), seconds=8
+            )
+            return
+        self._services.queue.hold("live")
+        self._show(self._live_page())
+        self.title_changed.emit(self.tr("Live"))
+        self._live_page().start(options, inventory.choices.style)
+
+    def leave_page(self) -> bool:
+        """Close what the current page holds. It may ask, or refuse."""
+        self._awaited = None
+        if self.editing:
+            return self.frame.close_document()
+        if self._live and self.currentWidget() is self._live:
+            if self._live.recording:
+                self._banners.post(self.tr("Stop the recording first."), seconds=6)
+                return False
+            self._end_live()
+        return True
+
+    def shut_down(self) -> bool:
+        if self._live:
+            self._live.shutdown()
+        return not self.editing or self.frame.close_document()
+
+    def _read(self, work: Callable[[Run], object], then: Callable[..., object]) -> None:
+        if self._opening:
+            self._opening.abandon()
+        self._banners.dismiss("opening")
+        self._opening = run_task(
+            self, work, then, lambda why: self._banners.post(why, "error", key="opening")
+        )
+
+    def _route(self, files: intake.Intake) -> None:
+        recordings, documents = files.recordings, files.documents
+        if len(recordings) > 1:
+            if self.show_start():
+                self.start.setup.show_files(recordings)
+                self.start.show_setup()
+        elif documents:
+            self._open_document(documents[0], recordings[0] if recordings else None)
+            if len(documents) > 1:
+                notice = self.tr("Wordcue edits one file at a time, so it opened {name}.")
+                self._banners.post(notice.format(name=documents[0].name), seconds=8)
+        elif self.editing and self.frame.editor.wants_media:
+            self.frame.editor.attach_media(recordings[0])
+        else:
+            self.set_up(recordings[0])
+
+    def _open_document(self, path: Path, media: Path | None) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self.open_project(path)
+        elif self.leave_page():
+            self.frame.open_subtitles(path)
+            self._show(self.frame)
+            if media:
+                self.frame.editor.attach_media(media)
+
+    def _set_up(self, recording: intake.Recording, track: int | None) -> None:
+        if self.show_start():
+            self.start.setup.show_recording(recording, track)
+            self.start.show_setup()
+
+    def _open_awaited(self, job: Job, event: object) -> None:
+        if isinstance(event, Started) and job.location == self._awaited:
+            self.open_project(event.project)
+
+    def _show(self, page: QWidget) -> None:
+        # The banner with this key is about the page or document that is being left.
+        self._banners.dismiss("page")
+        self.setCurrentWidget(page)
+
+    def _live_page(self) -> "LivePage":
+        if self._live is None:
+            from app.views.live.page import LivePage
+
+            self._live = LivePage()
+            self._live.finished.connect(self._keep_recording)
+            self._live.abandoned.connect(self.show_start)
+            self._live.device_changed.connect(self.device_changed)
+            self.addWidget(self._live)
+        return self._live
+
+    def _end_live(self) -> None:
+        self._live_page().shutdown()
+        self._services.queue.release("live")
+
+    def _keep_recording(self, path: Path) -> None:
+        self.open_project(path, then=lambda: self.recorded.emit(path))

@@ -1,0 +1,124 @@
+"""What the window says unasked: notices, recovery after a crash, and the end of the queue."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+
+from app.engine.device import CPU
+from app.project.library import LibraryEntry
+from app.speech.events import Notice
+from app.views.banner import BannerArea, Choice
+from app.views.icons import application_icon
+from app.views.navigator import Navigator
+from app.views.preferences import Preferences
+from app.workers.job import Job
+from app.workers.services import Services
+
+
+class Offers(QObject):
+    def __init__(self, services: Services, pages: Navigator, banners: BannerArea) -> None:
+        super().__init__(pages)
+        self._queue, self._pages, self._banners = services.queue, pages, banners
+        self._library = services.library
+        self._tray: QSystemTrayIcon | None = None
+        services.saver.failed.connect(lambda why: banners.post(why, "error", key="saving"))
+        services.inventory.warned.connect(banners.warn)
+        services.library.failed.connect(banners.fail)
+        services.library.trashed.connect(self._confirm_trash)
+        self._queue.reported.connect(self._pass_on_notice)
+        self._queue.ended.connect(self._report_end)
+        self._queue.drained.connect(self._report_queue)
+        pages.recorded.connect(self._offer_second_pass)
+
+    def look_back(self) -> None:
+        """Offer what the last run left unfinished, and let the queue go on."""
+        if crashed := self._queue.crashed:
+            self._offer_resume(crashed)
+        else:
+            self._queue.release("starting")
+        self._library.find_lost_recordings(self._offer_recordings)
+
+    def _offer_resume(self, job: Job) -> None:
+        # The other jobs wait too, since whatever ended the program may end it again.
+        self._queue.set_paused(any(other.pending for other in self._queue.jobs))
+        self._queue.release("starting")
+        choices: list[Choice] = [(self.tr("Resume"), lambda: self._resume(job.id))]
+        text = self.tr(
+            "Wordcue closed unexpectedly while transcribing {name}. What was done is kept."
+        )
+        if not job.on_cpu:
+            choices.insert(0, (self.tr("Resume on the CPU"), lambda: self._resume(job.id, CPU)))
+        self._banners.post(text.format(name=job.name), "warning", choices)
+
+    def _resume(self, job_id: str, device: str | None = None) -> None:
+        if device:
+            self._queue.set_device(device)
+        if (job := self._queue.job(job_id)) and not job.pending:
+            self._queue.retry(job_id)
+            if job.attended and job.project:
+                self._pages.open_project(Path(job.project))
+        self._queue.set_paused(False)
+
+    def _offer_recordings(self, recordings: list[LibraryEntry]) -> None:
+        text = self.tr("“{title}” was cut off before it was stopped. Its audio is safe.")
+        for entry in recordings:
+            recover = (self.tr("Recover"), partial(self._recover, entry.path))
+            self._banners.post(text.format(title=entry.title), "warning", [recover])
+
+    def _recover(self, path: Path) -> None:
+        def show() -> None:
+            text = self.tr("The recording is recovered. Its last moments may have no text yet.")
+            self._offer_setup(text, self.tr("Transcribe All of It…"), path)
+
+        self._library.recover(path, lambda: self._pages.open_project(path, then=show))
+
+    def _offer_second_pass(self, project: Path) -> None:
+        text = self.tr(
+            "The recording is saved. A second pass with a larger model can improve its text."
+        )
+        self._offer_setup(text, self.tr("Second Pass…"), project)
+
+    def _offer_setup(self, text: str, label: str, project: Path) -> None:
+        self._banners.post(
+            text, "success", [(label, lambda: self._pages.set_up_project(project))], key="page"
+        )
+
+    def _pass_on_notice(self, job: Job, event: object) -> None:
+        if isinstance(event, Notice):
+            named = job.attended or job.name in event.message
+            self._banners.warn(event.message if named else f"{job.name}: {event.message}")
+
+    def _report_end(self, job: Job) -> None:
+        if job.attended and job.state == "done":
+            self._notify(self.tr("{name} is transcribed.").format(name=job.name))
+        elif job.attended and job.state == "failed":
+            self._notify(job.message)
+
+    def _report_queue(self, done: int, failed: int) -> None:
+        text = self.tr("The queue is finished: {done} done.")
+        if failed:
+            text = self.tr("The queue is finished: {done} done, {failed} failed.")
+        text = text.format(done=done, failed=failed)
+        self._banners.post(text, "warning" if failed else "success", key="queue")
+        self._notify(text)
+
+    def _confirm_trash(self, path: Path) -> None:
+        text = self.tr("{name} is in the trash.")
+        self._banners.post(text.format(name=path.name), "success", key="trash", seconds=6)
+
+    def _notify(self, text: str) -> None:
+        """Tell a user who is working in another program."""
+        window = self._pages.window()
+        if window.isActiveWindow() or not Preferences.load().notify:
+            return
+        QApplication.alert(window)
+        if QSystemTrayIcon.isSystemTrayAvailable():
+            if self._tray is None:
+                self._tray = QSystemTrayIcon(application_icon(), self)
+                self._tray.activated.connect(window.activateWindow)
+                self._tray.messageClicked.connect(window.activateWindow)
+            self._tray.show()
+            # Linux notification servers read markup.
+            self._tray.showMessage("Wordcue", text.replace("<", "‹"), application_icon())

@@ -1,0 +1,94 @@
+"""The few settings that belong to no one job."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QPushButton,
+    QWidget,
+)
+
+from app.base.paths import data_dir
+from app.base.settings import Settings
+from app.views.commands.registry import Commands
+from app.views.theme import Appearance, apply_theme, plain_label, styled
+from app.workers.services import Services
+
+
+class Preferences(Settings):
+    group: ClassVar[str] = "window"
+
+    appearance: Appearance = "system"
+    notify: bool = True
+    geometry: bytes = b""
+    last_folder: str = ""
+
+
+class PreferencesDialog(QDialog):
+    """Each change takes effect at once."""
+
+    def __init__(self, services: Services, commands: Commands, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("Preferences"))
+        self._saver, inventory, saved = services.saver, services.inventory, Preferences.load()
+        self.appearance = _combo(
+            {
+                "system": self.tr("Follow the system"),
+                "light": self.tr("Light"),
+                "dark": self.tr("Dark"),
+            },
+            saved.appearance,
+        )
+        self.decoder = _combo(
+            {"wordcue": self.tr("Wordcue’s own (faster)"), "engine": self.tr("The engine’s")},
+            inventory.choices.whisper_decoder,
+        )
+        self.notify = QCheckBox(self.tr("Notify me when work finishes"), checked=saved.notify)
+        self.appearance.activated.connect(self._choose_appearance)
+        self.decoder.activated.connect(
+            lambda: inventory.choose(whisper_decoder=self.decoder.currentData())
+        )
+        self.notify.toggled.connect(lambda on: self._saver.update(Preferences, notify=on))
+
+        others = QHBoxLayout()
+        for name in ("models", "devices", "glossary", "shortcuts"):
+            button = QPushButton(commands.action(name).text(), autoDefault=False)
+            button.clicked.connect(commands.action(name).trigger)
+            others.addWidget(button)
+        show = styled(QPushButton(self.tr("Show"), autoDefault=False), "link")
+        show.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(data_dir())))
+        folder = QHBoxLayout()
+        folder.addWidget(plain_label(str(data_dir()), "muted", wrap=True), 1)
+        folder.addWidget(show)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+
+        form = QFormLayout(self, horizontalSpacing=16, verticalSpacing=12)
+        form.setContentsMargins(22, 20, 22, 16)
+        form.addRow(self.tr("Appearance"), self.appearance)
+        form.addRow(self.tr("Whisper decoder"), self.decoder)
+        form.addRow("", self.notify)
+        form.addRow(self.tr("Your files"), folder)
+        form.addRow(others)
+        form.addRow(buttons)
+
+    def _choose_appearance(self) -> None:
+        self._saver.update(Preferences, appearance=self.appearance.currentData())
+        if isinstance(application := QApplication.instance(), QApplication):
+            apply_theme(application, self.appearance.currentData())
+
+
+def _combo(labels: dict[str, str], chosen: str) -> QComboBox:
+    combo = QComboBox()
+    for value, label in labels.items():
+        combo.addItem(label, value)
+    combo.setCurrentIndex(combo.findData(chosen))
+    return combo

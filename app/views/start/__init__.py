@@ -1,0 +1,1 @@
+"""The start screen: drop area, job options, queue and library."""

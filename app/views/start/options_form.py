@@ -1,0 +1,175 @@
+"""How to transcribe: the usual choices in sight, and the rare ones folded away."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QPushButton, QWidget
+
+from app.media.info import MediaInfo
+from app.models.store import InstalledModel
+from app.speech.options import JobOptions
+from app.views.commands.registry import Commands
+from app.views.icons import icon
+from app.views.start.choosers import Chooser, DeviceChooser, LanguageChooser
+from app.views.theme import plain_label, styled
+from app.views.wording import memory_warning
+from app.workers.inventory import Inventory
+
+
+class OptionsForm(QWidget):
+    def __init__(self, inventory: Inventory, commands: Commands) -> None:
+        super().__init__()
+        self._inventory = inventory
+        self._commands = commands
+        self._info: MediaInfo | None = None
+        self.track, self.model, self.style_name = Chooser(), Chooser(), Chooser()
+        self.language, self.device = LanguageChooser(), DeviceChooser(inventory)
+        self.speakers, self.punctuation, self.numbers = Chooser(), Chooser(), Chooser()
+        self.translate = QCheckBox(self.tr("Translate into English"))
+        self.glossary = QCheckBox(checked=True)
+        self.warning = plain_label(role="warning", wrap=True)
+        self.more = styled(QPushButton(self.tr("More options")), "link")
+        self._unfolded = False
+        usual = (self.tr("As the model likes"), "")
+        self.punctuation.fill([usual, (self.tr("Add it"), "on"), (self.tr("Leave it out"), "off")])
+        self.numbers.fill([usual, (self.tr("As digits"), "on"), (self.tr("As words"), "off")])
+        self._build()
+        self.more.clicked.connect(self._fold)
+        self.model.activated.connect(self._choose_model)
+        self.track.activated.connect(self._adapt)
+        inventory.changed.connect(self._refill)
+        inventory.devices_changed.connect(self._warn)
+        self.language.languages = inventory.choices.languages
+        self._refill()
+
+    def set_recording(self, info: MediaInfo | None, track: int | None = None) -> None:
+        """Fit the form to one recording, or with None to many."""
+        self._info = info
+        tracks = info.audio_tracks if info else ()
+        default = next((each.number for each in tracks if each.is_default), 1)
+        self.track.fill([(each.label, each.number) for each in tracks], track or default)
+        self._adapt()
+
+    @property
+    def track_number(self) -> int:
+        return self.track.currentData() or 1
+
+    def options(self) -> JobOptions | None:
+        base, model = self._inventory.options(), self._inventory.model
+        if base is None or model is None:
+            return None
+        switch = {"on": True, "off": False}.get
+        can = model.abilities
+        return replace(
+            base,
+            languages=self.language.languages,
+            translate="translation" in can and self.translate.isChecked(),
+            vocabulary=base.vocabulary if self.glossary.isChecked() else (),
+            punctuation=switch(self.punctuation.currentData()) if "punctuation" in can else None,
+            format_numbers=switch(self.numbers.currentData()) if "numbers" in can else None,
+            speakers=self.speakers.currentData(),
+        )
+
+    def _build(self) -> None:
+        self._glossary_row = self._beside(self.glossary, self.tr("Edit…"), "glossary")
+        self._form = form = QFormLayout(self, horizontalSpacing=14, verticalSpacing=8)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        rows: list[tuple[str, QWidget]] = [
+            (self.tr("Audio track"), self.track),
+            (self.tr("Language"), self.language),
+            (self.tr("Model"), self._beside(self.model, self.tr("Get more…"), "models")),
+            (self.tr("Device"), self.device),
+            ("", self.warning),
+            (self.tr("Subtitle style"), self.style_name),
+            ("", self._beside(self.more)),
+            (self.tr("Speakers"), self.speakers),
+            (self.tr("Punctuation"), self.punctuation),
+            (self.tr("Numbers"), self.numbers),
+            ("", self._glossary_row),
+            ("", self.translate),
+        ]
+        for label, field in rows:
+            form.addRow(label, field)
+            field.setAccessibleName(label)
+        self.model.setAccessibleName(self.tr("Model"))
+
+    def _beside(self, field: QWidget, label: str = "", command: str = "") -> QWidget:
+        holder = QWidget()
+        row = QHBoxLayout(holder)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(field, 1 if command else 0)
+        if command:
+            link = styled(QPushButton(label), "link")
+            link.clicked.connect(self._commands.action(command).trigger)
+            row.addWidget(link)
+        else:
+            row.addStretch()
+        return holder
+
+    def _refill(self) -> None:
+        inventory = self._inventory
+        models = [(model.name, model.id) for model in inventory.models]
+        self.model.fill(
+            models or [(self.tr("None installed yet"), "")], inventory.model and inventory.model.id
+        )
+        self.model.setEnabled(bool(models))
+        names = {
+            "netflix": self.tr("Netflix: film and television"),
+            "bbc": self.tr("BBC: broadcast, slower reading"),
+            "vertical": self.tr("Vertical: short cues for phones"),
+        }
+        styles = [(names.get(name, name), name) for name in inventory.styles]
+        self.style_name.fill(styles, self.style_name.currentData() or inventory.choices.style)
+        self.glossary.setText(
+            self.tr("Use my glossary ({count})").format(count=len(inventory.terms))
+        )
+        self._adapt()
+
+    def _choose_model(self) -> None:
+        self._inventory.choose(model=self.model.currentData())
+        self._adapt()
+
+    def _fold(self) -> None:
+        self._unfolded = not self._unfolded
+        self._adapt()
+
+    def _adapt(self) -> None:
+        model = self._inventory.model
+        can = model.abilities if model else ()
+        if model:
+            self.language.offer(model.languages, self.language.languages)
+        else:
+            self.language.fill([(self.tr("Detect automatically"), "")])
+        self.language.setEnabled(model is not None)
+        self.speakers.fill(self._speaker_choices(model))
+        self.more.setIcon(
+            icon("chevron-down" if self._unfolded else "chevron-right", "accent_text")
+        )
+        self._form.setRowVisible(self.track, self.track.count() > 1)
+        # A choice that changes the result is never folded out of sight.
+        for field, possible, in_use in (
+            (self.speakers, True, self.speakers.currentIndex() > 0),
+            (self.punctuation, "punctuation" in can, self.punctuation.currentIndex() > 0),
+            (self.numbers, "numbers" in can, self.numbers.currentIndex() > 0),
+            (self._glossary_row, True, False),
+            (self.translate, "translation" in can, self.translate.isChecked()),
+        ):
+            self._form.setRowVisible(field, possible and (self._unfolded or in_use))
+        self._warn()
+
+    def _speaker_choices(self, model: InstalledModel | None) -> list[tuple[str, str]]:
+        choices, info = [(self.tr("Do not tell them apart"), "off")], self._info
+        if info is None or info.track(self.track_number).channels > 1:
+            choices.append((self.tr("Each has their own channel"), "channels"))
+        if info is None or len(info.audio_tracks) > 1:
+            choices.append((self.tr("Each has their own track"), "tracks"))
+        if self._inventory.has_speaker_model or (model and "speakers" in model.abilities):
+            choices.append((self.tr("Tell them apart by voice"), "model"))
+        elif len(choices) == 1:
+            return [(self.tr("Needs the speaker model, from Get more…"), "off")]
+        return choices
+
+    def _warn(self) -> None:
+        model, device = self._inventory.model, self._inventory.device
+        text = memory_warning(model, device) if model and device else ""
+        self.warning.setText(text)
+        self._form.setRowVisible(self.warning, bool(text))

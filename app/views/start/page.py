@@ -1,0 +1,111 @@
+"""Lays the start screen out, and shows only the parts that have something to say."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
+
+from app.views.commands.registry import Commands
+from app.views.start.drop_area import DropArea
+from app.views.start.library_panel import LibraryPanel
+from app.views.start.queue_panel import QueuePanel
+from app.workers.services import Services
+
+if TYPE_CHECKING:
+    from app.views.models.first_run import FirstModelBanner
+    from app.views.start.setup_card import SetupCard
+
+_WIDTH_ALONE = 860
+_WIDTH_WITH_LISTS = 1320
+
+
+class StartPage(QWidget):
+    open_requested = Signal(object, object)
+    """A project, and the time to show or None."""
+    attended_started = Signal(object)
+
+    def __init__(self, services: Services, commands: Commands) -> None:
+        super().__init__()
+        self._services, self._commands = services, commands
+        self.drop_area = DropArea(commands)
+        self.queue_panel = QueuePanel(services)
+        self.library_panel = LibraryPanel(services.library)
+        self.first_model: FirstModelBanner | None = None
+        self._lists = QWidget()
+        self._content = QWidget()
+        self._left = QStackedLayout()
+        self._column = QVBoxLayout(self._content)
+        self._build()
+        self.queue_panel.open_requested.connect(self._open)
+        self.library_panel.open_requested.connect(self.open_requested)
+        for changed in (services.library.listed, services.queue.changed, services.watch.changed):
+            changed.connect(self._arrange)
+        services.inventory.changed.connect(self._offer_model)
+        services.inventory.devices_changed.connect(self._tell_of_gpu)
+        commands.bind("find", self.library_panel.search.setFocus, page=self)
+        self._arrange()
+
+    @cached_property
+    def setup(self) -> "SetupCard":
+        from app.views.start.setup_card import SetupCard
+
+        card = SetupCard(self._services, self._commands)
+        card.closed.connect(lambda: self._left.setCurrentWidget(self.drop_area))
+        card.open_requested.connect(self._open)
+        card.attended_started.connect(self.attended_started)
+        self._left.addWidget(card)
+        return card
+
+    def show_setup(self) -> None:
+        self._left.setCurrentWidget(self.setup)
+        self.setup.start_button.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._services.library.refresh()
+            self._services.inventory.refresh()
+
+    def _build(self) -> None:
+        self._left.addWidget(self.drop_area)
+        lists = QVBoxLayout(self._lists)
+        lists.addWidget(self.queue_panel)
+        lists.addWidget(self.library_panel, 1)
+        sides = QHBoxLayout()
+        sides.addLayout(self._left, 5)
+        sides.addWidget(self._lists, 6)
+        self._column.addLayout(sides, 1)
+        for layout in (lists, sides, self._column):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(16)
+        centred = QHBoxLayout(self)
+        centred.setContentsMargins(24, 20, 24, 20)
+        centred.addWidget(self._content)
+
+    def _open(self, project: object) -> None:
+        self.open_requested.emit(project, None)
+
+    def _arrange(self) -> None:
+        has_lists = self.queue_panel.wanted or bool(self._services.library.entries)
+        self.queue_panel.setVisible(self.queue_panel.wanted)
+        self._lists.setVisible(has_lists)
+        self._content.setMaximumWidth(_WIDTH_WITH_LISTS if has_lists else _WIDTH_ALONE)
+
+    def _offer_model(self) -> None:
+        inventory = self._services.inventory
+        if not inventory.models and self.first_model is None:
+            from app.views.models.first_run import FirstModelBanner
+
+            self.first_model = offer = FirstModelBanner()
+            offer.models_changed.connect(inventory.refresh)
+            offer.manager_wanted.connect(self._commands.action("models").trigger)
+            offer.warned.connect(inventory.warned)
+            self._column.insertWidget(0, offer)
+            self._tell_of_gpu()
+        if self.first_model:
+            self.first_model.refresh()
+
+    def _tell_of_gpu(self) -> None:
+        if self.first_model and (device := self._services.inventory.device):
+            self.first_model.set_has_gpu(device.is_gpu and not device.software)

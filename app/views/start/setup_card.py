@@ -1,0 +1,203 @@
+"""Asks how to transcribe one recording, many, or whatever arrives in a folder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.project.library import LibraryEntry
+from app.views.commands.registry import Commands
+from app.views.start.export_choice import ExportChoice
+from app.views.start.options_form import OptionsForm
+from app.views.theme import plain_label, plain_tooltip, styled
+from app.views.wording import clock
+from app.workers.intake import Recording
+from app.workers.job import Recipe, job_for
+from app.workers.services import Services
+
+
+class SetupCard(QFrame):
+    closed = Signal()
+    open_requested = Signal(object)
+    attended_started = Signal(object)
+    """The job that the user now waits for."""
+
+    def __init__(self, services: Services, commands: Commands) -> None:
+        super().__init__()
+        self._services = services
+        self._recording: Recording | None = None
+        self._folder: Path | None = None
+        self.files: list[Path] = []
+        self.title = plain_label(role="heading")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.detail = plain_label(role="muted", wrap=True)
+        self.note = plain_label(role="muted", wrap=True)
+        self.form = OptionsForm(services.inventory, commands)
+        self.exports = ExportChoice()
+        self.include_present = QCheckBox(self.tr("Also transcribe what is already in the folder"))
+        self.start_button = styled(QPushButton(minimumWidth=130), "primary")
+        self.open_button = QPushButton(self.tr("Open Transcript"))
+        self.cancel_button = styled(QPushButton(self.tr("Cancel")), "quiet")
+        self._build()
+        self.start_button.clicked.connect(self._start)
+        self.open_button.clicked.connect(self._open_earlier)
+        self.cancel_button.clicked.connect(self._close)
+        self.form.track.activated.connect(self._update)
+        services.inventory.changed.connect(self._update)
+
+    def show_recording(self, recording: Recording, track: int | None = None) -> None:
+        info = recording.info
+        self._reset([info.path], recording=recording, track=track)
+        facts = [self.tr("Video") if info.video else self.tr("Audio")]
+        if info.duration:
+            facts.append(clock(info.duration))
+        if info.video:
+            facts.append("{} × {}".format(*info.video.display_size))
+        self._describe(info.path.name, " · ".join(facts))
+
+    def show_files(self, files: Sequence[Path]) -> None:
+        self._reset(files)
+        names = ", ".join(file.name for file in files[:3]) + ("…" if len(files) > 3 else "")
+        self._describe(self.tr("{count} recordings").format(count=len(files)), names)
+
+    def show_folder(self, folder: Path) -> None:
+        self._reset([], folder=folder)
+        detail = self.tr("While Wordcue is open, recordings that arrive there join the queue.")
+        self._describe(self.tr("Watch {name}").format(name=folder.name), detail)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._close()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            focused = self.focusWidget()
+            (focused if isinstance(focused, QPushButton) else self.start_button).click()
+        else:
+            super().keyPressEvent(event)
+
+    def _build(self) -> None:
+        styled(self, "card")
+        body = QWidget()
+        fields = QVBoxLayout(body)
+        fields.setContentsMargins(0, 0, 0, 0)
+        fields.setSpacing(12)
+        for widget in (self.form, self.exports, self.include_present):
+            fields.addWidget(widget)
+        fields.addStretch()
+        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(body)
+        for see_through in (body, scroll.viewport()):
+            see_through.setAutoFillBackground(False)
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.cancel_button)
+        buttons.addStretch()
+        buttons.addWidget(self.open_button)
+        buttons.addWidget(self.start_button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(22, 18, 22, 18)
+        column.addWidget(self.title)
+        column.addWidget(self.detail)
+        column.addSpacing(10)
+        column.addWidget(scroll, 1)
+        column.addWidget(self.note)
+        column.addLayout(buttons)
+
+    def _reset(
+        self,
+        files: Sequence[Path],
+        *,
+        recording: Recording | None = None,
+        track: int | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self.files, self._recording, self._folder = list(files), recording, folder
+        self.form.set_recording(recording.info if recording else None, track)
+        self.exports.setVisible(recording is None)
+        self.include_present.setVisible(folder is not None)
+        self._update()
+
+    def _describe(self, title: str, detail: str) -> None:
+        self.title.setText(title)
+        self.title.setToolTip(plain_tooltip(title))
+        self.detail.setText(detail)
+
+    @property
+    def _earlier(self) -> LibraryEntry | None:
+        return self._recording.projects.get(self.form.track_number) if self._recording else None
+
+    def _update(self) -> None:
+        earlier, note = self._earlier, ""
+        if self._folder:
+            label = self.tr("Start Watching")
+        elif self._recording is None:
+            label = self.tr("Add to Queue")
+        elif earlier is None:
+            label = self.tr("Transcribe")
+        elif earlier.finished:
+            label = self.tr("Transcribe Again")
+            note = self.tr(
+                "You have a transcript of this. A new one keeps it under File > Versions."
+            )
+        else:
+            label = self.tr("Continue")
+            note = self.tr(
+                "This was stopped at {time}. With the same options, it goes on from there."
+            )
+            note = note.format(time=clock(earlier.duration))
+        ready = self._services.inventory.model is not None
+        if not ready:
+            note = self.tr("Download a speech model first, from the offer above.")
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+        self.open_button.setVisible(earlier is not None)
+        self.start_button.setText(label)
+        self.start_button.setEnabled(ready)
+
+    def _start(self) -> None:
+        options, services = self.form.options(), self._services
+        if options is None or not (self.files or self._folder):
+            return
+        style = self.form.style_name.currentData()
+        services.inventory.choose(model=options.model, languages=options.languages, style=style)
+        if self._recording:
+            earlier = self._earlier
+            job = job_for(
+                self.files[0],
+                Recipe(options=options, style=style),
+                self.form.track_number,
+                project=earlier.path if earlier else None,
+                fresh=earlier is not None and earlier.finished,
+                attended=True,
+            )
+            self.attended_started.emit(job)
+        else:
+            exports = self.exports.choice()
+            services.saver.save(exports)
+            recipe = Recipe(
+                options=options, style=style, formats=exports.formats, folder=exports.folder
+            )
+            if self._folder:
+                services.watch.watch(
+                    self._folder, recipe, include_present=self.include_present.isChecked()
+                )
+            services.queue.add([job_for(file, recipe) for file in self.files])
+        self._close()
+
+    def _open_earlier(self) -> None:
+        if earlier := self._earlier:
+            self._close()
+            self.open_requested.emit(earlier.path)
+
+    def _close(self) -> None:
+        self.files, self._recording, self._folder = [], None, None
+        self.closed.emit()

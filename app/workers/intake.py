@@ -1,0 +1,115 @@
+"""Sorting what the user drops or opens, and reading what the set-up card shows of it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from app.base.cancel import CancelToken
+from app.base.errors import WordcueError
+from app.media.info import MediaInfo
+from app.project.file import SUFFIX, Project
+from app.project.library import LibraryEntry, describe_project, find_project, remember_project
+from app.speech.options import JobOptions
+from app.workers.job import OPTIONS_SETTING
+
+MEDIA_SUFFIXES = frozenset(
+    f".{extension}"
+    for kind in (
+        "aac ac3 aif aifc aiff amr ape au caf dts eac3 flac m4a m4b mka mp2 mp3 oga ogg opus w64",
+        "wav weba wma wv 3gp asf avi dv flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv ts vob webm",
+        "wmv",
+    )
+    for extension in kind.split()
+)
+"""What counts as a recording inside a folder. A file that is named outright may be anything."""
+MOST_FILES = 5000
+
+
+class Intake(Struct, frozen=True):
+    recordings: list[Path]
+    documents: list[Path]
+    """Projects and subtitle files."""
+
+
+class Recording(Struct, frozen=True):
+    info: MediaInfo
+    projects: dict[int, LibraryEntry]
+    """The projects that hold work on it, by track."""
+
+
+class OpenedProject(Struct, frozen=True):
+    path: Path
+    media: Path | None
+    track: int
+    unfinished: bool
+    options: JobOptions | None
+    """How the window last ran it."""
+
+
+def sort_files(paths: Sequence[Path], cancel: CancelToken) -> Intake:
+    from app.subtitles.formats.files import is_subtitle_file
+
+    intake = Intake([], [])
+    for path in dict.fromkeys(paths):
+        if path.is_dir():
+            for recording in recordings_in(path, cancel):
+                intake.recordings.append(recording)
+                if len(intake.recordings) > MOST_FILES:
+                    raise WordcueError(f"{path} holds more than {MOST_FILES} recordings.")
+        elif path.suffix.lower() == SUFFIX or is_subtitle_file(path):
+            intake.documents.append(path)
+        else:
+            intake.recordings.append(path)
+    if not intake.recordings and not intake.documents:
+        raise WordcueError(f"There are no recordings or videos in {paths[0]}.")
+    return intake
+
+
+def recordings_in(folder: Path, cancel: CancelToken) -> Iterator[Path]:
+    """Yield the recordings of a folder and its subfolders in name order, but no hidden ones."""
+    for parent, folders, names in os.walk(folder):
+        cancel.check()
+        folders[:] = sorted((n for n in folders if not n.startswith(".")), key=str.casefold)
+        for name in sorted(names, key=str.casefold):
+            path = Path(parent, name)
+            if not name.startswith(".") and path.suffix.lower() in MEDIA_SUFFIXES:
+                yield path
+
+
+def inspect_recording(path: Path) -> Recording:
+    from app.media.probe import probe
+
+    info = probe(path)
+    info.track(1)
+    found = {track.number: find_project(path, track.number) for track in info.audio_tracks}
+    entries = {number: describe_project(each) for number, each in found.items() if each}
+    return Recording(info, {number: entry for number, entry in entries.items() if entry.cue_count})
+
+
+def inspect_project(path: Path) -> OpenedProject:
+    with Project.open(path) as project:
+        try:
+            options = msgspec.convert(project.setting(OPTIONS_SETTING), JobOptions)
+        except msgspec.ValidationError:
+            options = None
+        started = options is not None or project.progress() is not None
+        unfinished = started and not project.finished
+        opened = OpenedProject(project.path, project.media, project.track, unfinished, options)
+    with suppress(OSError):  # A library that cannot be written is no reason not to open it.
+        remember_project(path)
+    return opened
+
+
+def inspect_media_of(path: Path) -> tuple[Recording, int]:
+    """Return a project's recording and track, so that a new job replaces that project's text."""
+    entry, project = describe_project(path), inspect_project(path)
+    if project.media is None:
+        raise WordcueError(f"“{entry.title}” has no recording to transcribe.")
+    recording = inspect_recording(project.media)
+    if entry.cue_count:
+        recording.projects[project.track] = entry
+    return recording, project.track
