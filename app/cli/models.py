@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
+from typing import NoReturn, Self
 
 import msgspec
 from tqdm import tqdm
@@ -16,7 +16,7 @@ from app.models.catalogue import format_size
 from app.models.listing import Listing, list_models
 from app.models.progress import InstallProgress
 from app.models.relocate import move_models
-from app.speech.options import RecognitionSettings
+from app.speech.default_model import adopt_first_model, default_model, set_default_model
 
 _FEW_LANGUAGES = 4
 
@@ -74,7 +74,7 @@ def _list(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(msgspec.json.format(msgspec.json.encode(models, enc_hook=str)).decode())
         return
-    chosen = RecognitionSettings.load().model
+    chosen = default_model()
     header = ("ID", "STATE", "SIZE", "LANGUAGES", "ERRORS", "LICENCE", "ABILITIES")
     _print_table([header, *(_row(model, chosen, arguments.language) for model in models)])
 
@@ -102,24 +102,22 @@ def _print_table(rows: Iterable[tuple[str, ...]]) -> None:
 
 
 def _add(arguments: argparse.Namespace) -> None:
-    print(install_with_progress(arguments.model).id)
+    model = install_with_progress(arguments.model)
+    adopt_first_model(model)
+    print(model.id)
 
 
 def _remove(arguments: argparse.Namespace) -> None:
     store.remove_model(arguments.model)
-    settings = RecognitionSettings.load()
-    if settings.model and store.find_model(settings.model) is None:
-        settings.model = None
-        settings.save()
+    if default_model() is None:
+        set_default_model(None)
 
 
 def _use(arguments: argparse.Namespace) -> None:
     model = store.find_installed(arguments.model) or install_with_progress(arguments.model)
     if model.role != "recognition":
         raise WordcueError(f"{model.id} tells speakers apart, but cannot transcribe.")
-    settings = RecognitionSettings.load()
-    settings.model = model.id
-    settings.save()
+    set_default_model(model.id)
 
 
 def _folder(arguments: argparse.Namespace) -> None:
@@ -134,7 +132,7 @@ class _Bars:
 
     def __init__(self) -> None:
         self._stage: tuple[str, str, int] | None = None
-        self._bar: tqdm[None] | None = None
+        self._bar: tqdm[NoReturn] | None = None
 
     def __enter__(self) -> Self:
         return self

@@ -26,7 +26,7 @@ def is_cut_short(
     if promised is None or reached > promised - _SLACK_SECONDS:
         return False
     if container.format.name in _GUESSED_FORMATS:
-        return container.size * 8 < 0.95 * promised * (stream.bit_rate or 0)
+        return path.stat().st_size * 8 < 0.95 * promised * (stream.bit_rate or 0)
     return True
 
 

@@ -33,4 +33,5 @@ def iter_peaks(path: Path, track: int = 1) -> Iterator[Peaks]:
 def _outline(samples: Samples) -> Peaks:
     starts = np.arange(0, len(samples), _SPAN)
     extremes = [np.minimum.reduceat(samples, starts), np.maximum.reduceat(samples, starts)]
-    return (np.stack(extremes, axis=1).clip(-1, 1) * FULL_SCALE).astype(np.int16)
+    scaled: Samples = np.stack(extremes, axis=1).clip(-1, 1) * FULL_SCALE
+    return scaled.astype(np.int16)

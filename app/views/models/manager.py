@@ -1,0 +1,199 @@
+"""The dialog for browsing, downloading, adding and removing models."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QHBoxLayout,
+    QInputDialog,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.models.catalogue import TIMING_MODEL, entries, format_size
+from app.models.listing import Listing, list_models
+from app.models.store import models_dir
+from app.speech.default_model import default_model
+from app.views.banner import BannerArea
+from app.views.models.details import ModelDetails
+from app.views.models.rows import ModelRows
+from app.views.models.wording import ability_names, language_name
+from app.views.row_list import RowList
+from app.views.theme import plain_label, plain_tooltip, styled
+from app.workers.downloads import downloads
+
+
+class ModelManager(QDialog):
+    """Downloads go on after it is closed."""
+
+    models_changed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("Models"))
+        self.resize(1000, 620)
+        self._models: dict[str, Listing] = {}
+        self._default: str | None = None
+        self._rows = ModelRows(self)
+        self.search = QLineEdit(placeholderText=self.tr("Search models"), clearButtonEnabled=True)
+        self.language = QComboBox(maxVisibleItems=18)
+        self.ability = QComboBox()
+        self.notices = BannerArea()
+        self.list = RowList(self.tr("Models"))
+        self.details = ModelDetails()
+        self.disk_use = plain_label(role="muted")
+        self._move = styled(QPushButton(self.tr("Change folder…")), "link")
+        self._fill_filters()
+        self._lay_out()
+
+        self.search.textChanged.connect(self._show_rows)
+        self.language.currentIndexChanged.connect(self._show_rows)
+        self.ability.currentIndexChanged.connect(self._show_rows)
+        self.list.currentRowChanged.connect(self._show_details)
+        self.list.triggered.connect(self._act)
+        self.details.triggered.connect(self._act)
+        self._move.clicked.connect(self._choose_folder)
+        work = downloads()
+        work.progressed.connect(self._show_rows)
+        work.failed.connect(self._show_failure)
+        work.warned.connect(self.notices.warn)
+        work.changed.connect(self._reload)
+        work.changed.connect(self.models_changed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reload()
+        self.list.setFocus()
+        super().showEvent(event)
+
+    def _fill_filters(self) -> None:
+        self.search.setAccessibleName(self.tr("Search models"))
+        self.language.setAccessibleName(self.tr("Language"))
+        self.language.addItem(self.tr("Any language"))
+        codes = {code for entry in entries() for code in entry.languages}
+        for code in sorted(codes, key=language_name):
+            self.language.addItem(language_name(code), code)
+        self.ability.setAccessibleName(self.tr("Ability"))
+        self.ability.addItem(self.tr("Any ability"))
+        for ability, name in ability_names().items():
+            self.ability.addItem(name, ability)
+
+    def _lay_out(self) -> None:
+        add, close = QPushButton(self.tr("Add your own")), QPushButton(self.tr("Close"))
+        menu = QMenu(add)
+        menu.addAction(self.tr("From Hugging Face…"), self._add_repository)
+        menu.addAction(self.tr("GGUF or whisper.cpp file…"), self._add_file)
+        menu.addAction(self.tr("Whisper checkpoint folder…"), self._add_folder)
+        add.setMenu(menu)
+        close.clicked.connect(self.accept)
+        for button in (add, close, self._move):
+            button.setAutoDefault(False)
+        self.disk_use.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        styled(self.list, "")
+        self.list.setViewportMargins(4, 4, 4, 4)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(14, 14, 14, 12)
+        column.setSpacing(10)
+        for stretching, *others in (
+            (self.search, self.language, self.ability, add),
+            (self.list, self.details),
+            (self.disk_use, self._move, close),
+        ):
+            row = QHBoxLayout()
+            row.addWidget(stretching, 1)
+            for widget in others:
+                row.addWidget(widget)
+            column.addLayout(row)
+        column.insertWidget(1, self.notices)
+
+    def _reload(self) -> None:
+        self._models = {model.id: model for model in list_models()}
+        self._default = default_model()
+        used = sum(m.size if m.installed else m.downloaded for m in self._models.values())
+        self.disk_use.setText(self.tr("{0} used in {1}").format(format_size(used), models_dir()))
+        self.disk_use.setToolTip(plain_tooltip(str(models_dir())))
+        self._show_rows()
+
+    def _matching(self) -> list[Listing]:
+        language, ability = self.language.currentData(), self.ability.currentData()
+        words = self.search.text().casefold().split()
+        models = [
+            model
+            for model in self._models.values()
+            if model.speaks(language)
+            and (not ability or ability in model.abilities)
+            and all(word in f"{model.name} {model.id} {model.source}".casefold() for word in words)
+        ]
+        if language:
+            models.sort(key=lambda m: (not m.installed, m.error_rate(language) or float("inf")))
+        return models
+
+    def _show_rows(self) -> None:
+        busy, language = downloads().progress, self.language.currentData()
+        rows = [self._rows.busy(key, key, busy[key]) for key in busy if key not in self._models]
+        rows += [
+            self._rows.busy(model.id, model.name, busy[model.id])
+            if model.id in busy
+            else self._rows.idle(model, language, model.id == self._default)
+            for model in self._matching()
+        ]
+        self.list.set_rows(rows)
+        if self.list.currentRow() < 0:
+            self.list.setCurrentRow(0)
+        self._move.setEnabled(not busy)
+        self._show_details()
+
+    def _show_details(self) -> None:
+        item = self.list.currentItem()
+        row = self.list.rows.get(item.data(Qt.ItemDataRole.UserRole)) if item else None
+        model = self._models.get(row.key) if row else None
+        self.details.show_model(model, row.actions if row and model else ())
+
+    def _act(self, key: str, action: str) -> None:
+        if action == "download":
+            self.notices.dismiss(key)
+            downloads().install(key)
+        elif action == "pause":
+            downloads().pause(key)
+        elif action == "trash":
+            self._ask_to_remove(self._models[key])
+        else:
+            downloads().make_default(key)
+
+    def _ask_to_remove(self, model: Listing) -> None:
+        size = format_size(model.size if model.installed else model.downloaded)
+        question = self.tr("Remove {0} and free {1}?").format(model.name, size)
+        if model.id == TIMING_MODEL:
+            question += " " + self.tr("Word times will be less exact without it.")
+        remove = (self.tr("Remove"), lambda: downloads().remove(model.id))
+        self.notices.post(question, "warning", [remove], key="remove").buttons[0].setFocus()
+
+    def _show_failure(self, key: str, reason: str) -> None:
+        self.notices.post(reason, "error", key=key)
+
+    def _add_repository(self) -> None:
+        prompt = self.tr("A Whisper checkpoint or GGUF model, as owner/name or its address:")
+        name, accepted = QInputDialog.getText(self, self.tr("Add from Hugging Face"), prompt)
+        if accepted and name.strip():
+            downloads().install(name.strip())
+
+    def _add_file(self) -> None:
+        kinds = self.tr("Models (*.gguf *.bin)")
+        if path := QFileDialog.getOpenFileName(self, self.tr("Add a model"), "", kinds)[0]:
+            downloads().install(path)
+
+    def _add_folder(self) -> None:
+        if path := QFileDialog.getExistingDirectory(self, self.tr("Add a Whisper checkpoint")):
+            downloads().install(path)
+
+    def _choose_folder(self) -> None:
+        title = self.tr("Move the models to")
+        if path := QFileDialog.getExistingDirectory(self, title, str(models_dir())):
+            downloads().move_to(Path(path))

@@ -1,0 +1,58 @@
+"""How models and their downloads are described."""
+
+from PySide6.QtCore import QCoreApplication, QLocale
+
+from app.models.catalogue import Ability, format_size
+from app.models.listing import Listing
+from app.models.progress import InstallProgress
+
+_NAMED_LANGUAGES = 32
+
+
+def _tr(text: str) -> str:
+    return QCoreApplication.translate("Models", text)
+
+
+def language_name(code: str) -> str:
+    # Whisper's code for Javanese is not the standard one.
+    language = QLocale.codeToLanguage("jv" if code == "jw" else code)
+    return code if language == QLocale.Language.AnyLanguage else QLocale.languageToString(language)
+
+
+def ability_names() -> dict[Ability, str]:
+    """Return the abilities that people choose a model by."""
+    return {
+        "word_times": _tr("Times its own words"),
+        "streaming": _tr("Made for live text"),
+        "translation": _tr("Translates"),
+        "vocabulary": _tr("Takes a glossary"),
+        "speakers": _tr("Tells speakers apart"),
+    }
+
+
+def describe_progress(progress: InstallProgress) -> str:
+    if progress.stage == "prepare":
+        return _tr("Preparing {0} for this computer…").format(progress.name)
+    if not progress.total:
+        return _tr("Starting…")
+    downloading = progress.stage == "download"
+    text = _tr("Downloading {0}: {1} of {2}") if downloading else _tr("Copying {0}: {1} of {2}")
+    return text.format(progress.name, format_size(progress.done), format_size(progress.total))
+
+
+def describe_model(model: Listing) -> list[tuple[str, str]]:
+    """Return the facts of a model, as headings and values."""
+    names = ability_names()
+    languages = ", ".join(sorted(map(language_name, model.languages))) or _tr("Any")
+    if len(model.languages) > _NAMED_LANGUAGES:
+        languages = _tr("{0} languages").format(len(model.languages))
+    facts = [
+        (_tr("Languages"), languages),
+        (_tr("Abilities"), "\n".join(names[each] for each in model.abilities if each in names)),
+    ]
+    if model.entry:
+        accuracy = model.entry.accuracy
+        rate = _tr("{0} % {1} on {2}").format(accuracy.percent, accuracy.metric, accuracy.data)
+        facts += [(_tr("Published error rate"), rate), (_tr("Licence"), model.entry.licence)]
+    facts += [(_tr("Source"), model.source), (_tr("Command-line name"), model.id)]
+    return [(heading, value) for heading, value in facts if value]

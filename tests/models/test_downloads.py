@@ -1,0 +1,137 @@
+"""Downloads resume or restart, are verified, and leave no bad file behind."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from app.base.cancel import CancelToken
+from app.base.errors import Cancelled, WordcueError
+from app.models import store
+from app.models.install import install_model
+from tests.support.commands import wordcue
+
+PARAKEET = "parakeet-tdt-0.6b-v3"
+
+
+def install(name=PARAKEET, *arguments):
+    return install_model(name, *arguments, with_timing=False)
+
+
+def stored_bytes():
+    return store.folder_size(store.models_dir())
+
+
+def starts(hub):
+    return [start for _, start in hub.requests]
+
+
+def test_a_download_reports_progress_and_lands_whole(parakeet_hub, parakeet_file):
+    seen = []
+    model = install(PARAKEET, seen.append)
+    assert model.path.read_bytes() == parakeet_file.read_bytes()
+    assert store.installed_models() == [model]
+    assert "word_times" in model.abilities
+    last = [step for step in seen if step.stage == "download"][-1]
+    assert last.done == last.total == model.size
+    assert store.unfinished_downloads() == {}
+
+
+@pytest.mark.parametrize(
+    ("faults", "expected"),
+    [
+        (["cut", "cut"], [0, 0.5, 0.75]),
+        (["cut", "no range"], [0, 0.5]),
+        (["cut", "wrong"], [0, 0.5, 0]),
+        (["too long"], [0, 0]),
+        (["503"], [0, 0]),
+    ],
+)
+def test_a_faulty_server_still_gives_the_right_file(parakeet_hub, parakeet_file, faults, expected):
+    parakeet_hub.faults = list(faults)
+    model = install()
+    assert model.path.read_bytes() == parakeet_file.read_bytes()
+    assert [round(start / model.size, 2) for start in starts(parakeet_hub)] == expected
+
+
+def test_wrong_bytes_are_refused_and_deleted(parakeet_hub):
+    parakeet_hub.faults = ["wrong"] * 2
+    with pytest.raises(WordcueError, match="checksum is wrong"):
+        install()
+    assert stored_bytes() == 0
+
+
+def test_a_failed_download_resumes_on_the_next_try(parakeet_hub):
+    parakeet_hub.faults = ["cut", "503", "503", "503"]
+    with pytest.raises(WordcueError, match="HTTP 503"):
+        install()
+    assert store.find_model(PARAKEET) is None
+    kept = store.unfinished_downloads()[PARAKEET]
+    install()
+    assert starts(parakeet_hub)[-1] == kept > 0
+
+
+def test_a_paused_download_is_kept_until_it_is_removed(parakeet_hub):
+    cancel = CancelToken()
+    parakeet_hub.flowing.clear()
+    with pytest.raises(Cancelled):
+        install(PARAKEET, lambda progress: progress.done and cancel.cancel(), cancel)
+    assert list(store.unfinished_downloads()) == [PARAKEET]
+    store.remove_model(PARAKEET)
+    assert stored_bytes() == 0
+
+
+def test_two_installs_at_once_download_once(parakeet_hub):
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(install, [PARAKEET] * 2)
+    assert first == second
+    assert len(parakeet_hub.requests) == 1
+
+
+def test_a_model_too_big_for_the_disk_is_refused_before_downloading(parakeet_hub):
+    parakeet_hub.stated_size = 10**15
+    with pytest.raises(WordcueError, match=r"needs .* GB of disk space"):
+        install()
+    assert parakeet_hub.requests == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a file size limit")
+def test_a_disk_that_fills_up_is_named_and_freed(parakeet_hub):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    result = wordcue("models", "add", PARAKEET, preexec_fn=limit)
+    assert result.returncode == 1
+    assert "has no room for Parakeet" in result.stderr.splitlines()[-1]
+    assert stored_bytes() == 0
+
+
+def test_installed_models_need_no_network(parakeet_hub):
+    model = install()
+    parakeet_hub.close()
+    assert install() == model
+    with pytest.raises(WordcueError, match="cannot be reached"):
+        install("whisper-small")
+
+
+def test_whisper_falls_back_to_the_checkpoint(hub, small_checkpoint):
+    hub.publish("openai/whisper-small", small_checkpoint | {"pytorch_model.bin": b"unwanted"})
+    model = install("whisper-small")
+    assert (model.id, model.path.read_bytes()[:4]) == ("whisper-small", b"GGUF")
+    assert {name for name, _ in hub.requests} == set(small_checkpoint)
+    assert stored_bytes() < model.size + 1000
+
+
+def test_the_timing_model_comes_with_the_first_model(parakeet_hub, small_checkpoint):
+    parakeet_hub.publish("openai/whisper-base", small_checkpoint)
+    assert install_model(PARAKEET).id == PARAKEET
+    assert store.timing_model_path() == store.find_model("whisper-base") is not None
+
+
+def test_a_missing_timing_model_is_only_a_warning(parakeet_hub):
+    warnings = []
+    assert install_model(PARAKEET, warn=warnings.append).path.exists()
+    assert len(warnings) == 1
+    assert "without the timing model" in warnings[0]
