@@ -45,6 +45,12 @@ def list_inputs() -> tuple[Input, ...]:
         return tuple(device.input for device in _devices())
 
 
+def check_input(input_id: str) -> None:
+    """Raise MicrophoneError unless the input is connected."""
+    with _portaudio_lock:
+        _find(input_id)
+
+
 class Microphone:
     """An open input, polled from one thread. A callback would need the GIL on PortAudio's."""
 

@@ -30,6 +30,7 @@ class InputOpened(Struct, frozen=True):
     """Audio is arriving: at first, and after a pause, a change of input or a loss."""
 
     input: Input
+    was_lost: bool = False
 
 
 class InputLost(Struct, frozen=True):

@@ -101,8 +101,8 @@ class Recorder:
             if len(heard):
                 self.recording.append(self._resampler.convert(heard))
                 if not self._announced:
+                    self._report(InputOpened(self._microphone.input, was_lost=self._lost))
                     self._announced, self._lost = True, False
-                    self._report(InputOpened(self._microphone.input))
                 self._report(self._levels.measure(heard, self.recording.seconds))
             self._microphone.check_presence()
         except MicrophoneError as error:

@@ -1,0 +1,62 @@
+"""Commits the words on which two successive passes over an utterance agree.
+
+This is the LocalAgreement policy of Liu, Spanakis and Niehues (2020).
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+from rapidfuzz.distance import Levenshtein
+
+from app.subtitles.model import Word
+from app.subtitles.text import UNSPACED
+
+
+def letters(word: Word) -> str:
+    return _letters(word.text) or word.text
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def words_after(committed: Sequence[Word], heard: Sequence[Word]) -> list[Word]:
+    """Return what a pass over the whole utterance adds to the words committed from it.
+
+    Letters are compared, as a later pass may spell or divide the same words otherwise.
+    """
+    known = "".join(map(letters, committed))
+    cuts = [("", 0, 0)]
+    for index, word in enumerate(heard):
+        before = cuts[-1][0]
+        # Without spaces, a later pass may join committed characters to new ones.
+        inside = range(1, len(word.text)) if UNSPACED.search(word.text) else ()
+        for offset in (offset for offset in inside if word.text[offset].isalnum()):
+            cuts.append((before + _letters(word.text[:offset]), index, offset))
+        cuts.append((before + letters(word), index + 1, 0))
+    # On a tie, a changed word is likelier than a lost one and a new one.
+    _, index, offset = min(
+        cuts, key=lambda cut: (Levenshtein.distance(known, cut[0]), -len(cut[0]))
+    )
+    following = list(heard[index:])
+    if offset:
+        following[0] = replace(following[0], text=following[0].text[offset:], space_before=False)
+    return following
+
+
+class Agreement:
+    def __init__(self) -> None:
+        self.committed: list[Word] = []
+        self.tentative: list[Word] = []
+
+    def propose(self, following: Sequence[Word]) -> list[Word]:
+        """Take a new guess at the words after the committed ones. Return those it confirms."""
+        count = 0
+        # The last word may be cut in half, and its punctuation depends on what comes next.
+        for old, new in zip(self.tentative, following[:-1], strict=False):
+            if letters(old) != letters(new):
+                break
+            count += 1
+        confirmed, self.tentative = list(following[:count]), list(following[count:])
+        self.committed += confirmed
+        return confirmed

@@ -1,0 +1,58 @@
+"""What a live job reports, and what can be asked of it while it runs. Cheap to import."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, TypeAlias
+
+from msgspec import Struct
+
+from app.base.settings import Settings
+from app.media.microphone_state import DEFAULT_INPUT, RecorderControl, RecorderEvent
+from app.speech.events import JobEvent
+from app.subtitles.model import Word
+
+NOTICEABLE_LAG = 4.0
+
+
+class LiveText(Struct, frozen=True):
+    committed: tuple[Word, ...] = ()
+    """Words that follow those committed before, and that will not change."""
+    tentative: tuple[Word, ...] = ()
+    """The whole of the current guess at what follows them."""
+    closed: bool = False
+    """The speaker has paused."""
+
+
+class ModelInUse(Struct, frozen=True):
+    model: str
+
+
+class Heard(Struct, frozen=True):
+    """Recognition has dealt with the recording up to here."""
+
+    position: float
+
+
+class RecognitionFailed(Struct, frozen=True):
+    """The recording goes on. Another model may be chosen, and then starts where this one ended."""
+
+    message: str
+
+
+LiveEvent: TypeAlias = RecorderEvent | JobEvent | LiveText | ModelInUse | Heard | RecognitionFailed
+LiveListener: TypeAlias = Callable[[LiveEvent], None]
+
+
+@dataclass
+class LiveControl(RecorderControl):
+    model: str | None = None
+    """None picks an installed model that this computer keeps up with."""
+    interrupted: bool = False
+    """The program is closing, so the recording is to be offered back at the next start."""
+
+
+class LiveSettings(Settings):
+    group: ClassVar[str] = "live"
+
+    input: str = DEFAULT_INPUT
+    model: str | None = None

@@ -1,0 +1,44 @@
+import pytest
+
+from app.speech.live.agreement import Agreement, words_after
+from app.subtitles.model import Word, join_words
+from app.subtitles.text import split_words
+
+
+def test_words_are_committed_once_two_passes_agree_and_more_follows():
+    agreement = Agreement()
+    steps = [
+        ("The whether.", ""),
+        ("The weather will.", "The"),
+        ("weather will, be", "weather will,"),
+        ("be", ""),
+        ("", ""),
+        ("be cold", ""),
+    ]
+    for guess, confirmed in steps:
+        assert join_words(agreement.propose(split_words(guess))) == confirmed
+    assert join_words(agreement.committed) == "The weather will,"
+    assert join_words(agreement.tentative) == "be cold"
+
+
+@pytest.mark.parametrize(
+    ("committed", "heard", "following"),
+    [
+        ("", "Hello there", "Hello there"),
+        ("Good morning.", "good morning, and welcome", "and welcome"),
+        ("No, no,", "No, no, no, no.", "no, no."),
+        ("I like ice cream", "I like icecream a lot", "a lot"),
+        ("We sat on the", "Well, we sat on a mat", "mat"),
+        ("It is twenty past", "It is 20 past nine", "nine"),
+        ("All of it was said", "All of it", ""),
+        ("Some words", "", ""),
+    ],
+)
+def test_a_later_pass_adds_only_what_is_new(committed, heard, following):
+    assert join_words(words_after(split_words(committed), split_words(heard))) == following
+
+
+def test_characters_are_neither_lost_nor_doubled_when_phrases_shift():
+    heard = [Word(text, 0, 0, space_before=False) for text in ("今日は", "天気予報を", "見ます。")]
+    committed = [heard[0], Word("天気", 0, 0, space_before=False)]
+    assert join_words([*committed, *words_after(committed, heard)]) == join_words(heard)
