@@ -29,3 +29,13 @@ def tiny_model():
 def installed_tiny(home, tiny_model):
     """Installs whisper-tiny in this test's home, and gives its path."""
     return link_model()
+
+
+@pytest.fixture
+def trash(home, monkeypatch):
+    """Keeps what a test trashes out of the user's own trash, and gives the folder it lands in."""
+    from send2trash import plat_other
+
+    monkeypatch.setattr(plat_other, "XDG_DATA_HOME", bytes(home))
+    monkeypatch.setattr(plat_other, "HOMETRASH_B", bytes(home / "Trash"))
+    return home / "Trash" / "files"

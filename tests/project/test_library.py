@@ -58,14 +58,10 @@ def test_search_finds_text_in_scripts_without_spaces():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="looks into the freedesktop trash")
-def test_deleting_moves_a_project_to_the_trash_unless_a_job_has_it(home, monkeypatch):
-    from send2trash import plat_other
-
-    monkeypatch.setattr(plat_other, "XDG_DATA_HOME", bytes(home))
-    monkeypatch.setattr(plat_other, "HOMETRASH_B", bytes(home / "Trash"))
+def test_deleting_moves_a_project_to_the_trash_unless_a_job_has_it(trash):
     path = library_project("Old", cue_at(0, "words"))
     with Project.open(path) as project, project.job_lock(), pytest.raises(InUse):
         library.trash_project(path)
     library.trash_project(path)
     assert library.list_projects() == []
-    assert (home / "Trash" / "files" / "Old.wordcue").is_file()
+    assert (trash / "Old.wordcue").is_file()
