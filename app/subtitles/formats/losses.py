@@ -2,6 +2,7 @@
 
 from app.subtitles.formats.options import ExportOptions
 from app.subtitles.model import Document
+from app.subtitles.styles import style_of
 
 _KEPT_BY_SOURCE = {
     "ass.styles": "ASS styles",
@@ -55,3 +56,28 @@ def loss_warnings(name: str, lost: list[str]) -> list[str]:
         return []
     listed = lost[0] if len(lost) == 1 else f"{', '.join(lost[:-1])} or {lost[-1]}"
     return [f"{name} will not hold {listed}."]
+
+
+def track_format(document: Document, suffix: str, options: ExportOptions) -> str:
+    """Return what a video's track is written as. SRT plays everywhere, so ASS needs a reason."""
+    if suffix.lower() != ".mkv":
+        return "mp4"
+    highlight = (
+        style_of(document).look.highlight if options.highlight is None else options.highlight
+    )
+    styled = highlight or options.restyle or "ass.styles" in document.extras
+    # Players built on FFmpeg take these for markup in SRT, and only ASS can escape them.
+    risky = any(character in word.text for word in document.words for character in "{\\<")
+    return "ass" if styled or risky else "srt"
+
+
+def track_warnings(document: Document, suffix: str, options: ExportOptions) -> list[str]:
+    lost = find_losses(document, track_format(document, suffix, options), options)
+    return loss_warnings(f"The {suffix[1:].upper()} track", lost)
+
+
+def burn_warnings(document: Document) -> list[str]:
+    lost = find_losses(document, "burn", ExportOptions(names=False))
+    return loss_warnings(
+        "The picture, drawn in the style's look,", [name for name in lost if "notes" not in name]
+    )

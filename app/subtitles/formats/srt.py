@@ -25,7 +25,10 @@ from app.subtitles.timecode import format_clock
 _TAG_NAME = r"/?(?:[ibus]|em|strong|br ?/?|font(?:\s[^<>]{0,200})?)\s?>"
 _OVERRIDE = r"\\(?:an?\d|[ibus]\d|pos\(|fad\(|\d?c&|f[sn])[^{}]{0,200}\}"
 _TAG = re.compile(rf"(<{_TAG_NAME}|\{{{_OVERRIDE})", re.IGNORECASE)
-_LOOKS_LIKE_MARKUP = re.compile(rf"<(?={_TAG_NAME})|\{{(?=\\)|&(?={ENTITY})", re.IGNORECASE)
+# Players hide tags that they do not know, too.
+_LOOKS_LIKE_MARKUP = re.compile(
+    rf"<(?=/?[a-z]\w*(?:[\s/][^<>]*)?>)|\{{(?=\\)|&(?={ENTITY})", re.IGNORECASE
+)
 _POSITION = re.compile(r"\{\\an([1-9])\}|(?<=\{)\\an([1-9])")
 _ITALIC = re.compile(r"<(/?)(?:i|em)\s?>|\\i([01])", re.IGNORECASE)
 

@@ -1,0 +1,125 @@
+"""wordcue convert: write subtitles or a project in another format, or into a video."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.cli.documents import (
+    add_rule_arguments,
+    open_document,
+    probe_video,
+    warn,
+    with_shot_changes,
+)
+from app.cli.main import UsageError
+from app.subtitles.formats.files import WRITABLE, ExportOptions, check_writable, write_subtitles
+from app.subtitles.model import Document
+
+if TYPE_CHECKING:
+    from app.media.info import MediaInfo
+
+_VIDEOS = (".mp4", ".m4v", ".mov", ".mkv")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    either_way = argparse.BooleanOptionalAction
+    parser.add_argument("source", type=Path, metavar="IN", help="a subtitle file or a project")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", required=True,
+        help=f"the file to write or replace: {' '.join([*WRITABLE, *_VIDEOS])}",
+    )  # fmt: skip
+    add_rule_arguments(
+        parser, style_help="use this style's look for ASS and video, and its rules for --reflow"
+    )
+    parser.add_argument(
+        "--reflow", action="store_true", help="compose the cues again by the style's rules"
+    )
+    parser.add_argument(
+        "--names",
+        action=either_way,
+        help="write speakers' names, in SRT and SBV as part of the text",
+    )
+    parser.add_argument("--word-times", action="store_true", help="WebVTT: time each word")
+    parser.add_argument(
+        "--highlight", action=either_way, help="ASS and video: colour the spoken word"
+    )
+
+    video = parser.add_argument_group("video")
+    video.add_argument(
+        "--video", type=Path, metavar="FILE",
+        help="the video to copy; for other outputs it gives the picture size, frame rate and cuts",
+    )  # fmt: skip
+    video.add_argument("--burn", action="store_true", help="draw the subtitles into the picture")
+    video.add_argument(
+        "--track", type=int, default=1, metavar="N", help="the audio track for --burn"
+    )
+
+    prose = parser.add_argument_group("transcripts (.txt, .md, .docx)")
+    prose.add_argument("--title", default="", help="a heading")
+    prose.add_argument("--times", action="store_true", help="give each paragraph its time")
+    prose.add_argument(
+        "--remove-fillers", action="store_true", help='leave out "um", "uh" and the like'
+    )
+    prose.add_argument(
+        "--keep-excluded", action="store_true", help="keep a project's excluded passages"
+    )
+    prose.add_argument(
+        "--highlights-only", action="store_true", help="only a project's highlighted passages"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    target: Path = arguments.output
+    into_video = target.suffix.lower() in _VIDEOS
+    if (into_video or arguments.burn) and not arguments.video:
+        raise UsageError("a video output needs --video FILE")
+    if arguments.burn and not into_video:
+        raise UsageError(f"--burn needs an output that ends with one of {' '.join(_VIDEOS)}")
+    if not into_video:
+        check_writable(target)
+    video = probe_video(arguments.video)
+    document = open_document(arguments.source, arguments, video)
+    if arguments.reflow:
+        from app.subtitles.compose import reflow
+
+        document = reflow(with_shot_changes(document, video) if video and video.video else document)
+    options = ExportOptions(
+        word_times=arguments.word_times,
+        highlight=arguments.highlight,
+        restyle=arguments.style is not None,
+        picture=video.video.display_size if video and video.video else None,
+        names=arguments.names,
+        title=arguments.title,
+        times=arguments.times,
+        remove_fillers=arguments.remove_fillers,
+        keep_excluded=arguments.keep_excluded,
+        highlights_only=arguments.highlights_only,
+    )
+    if video and into_video:
+        warn(_write_video(document, video, options, arguments))
+    else:
+        warn(write_subtitles(document, target, options))
+    return 0
+
+
+def _write_video(
+    document: Document, video: "MediaInfo", options: ExportOptions, arguments: argparse.Namespace
+) -> list[str]:
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}%|{bar}| {remaining} left" if video.duration else "{n:.0f} s"
+    with tqdm(total=video.duration, bar_format=layout, leave=False, disable=None) as bar:
+
+        def progress(seconds: float) -> None:
+            bar.update(max(0, min(seconds, video.duration or seconds) - bar.n))
+
+        if arguments.burn:
+            from app.render.burn import burn_subtitles, start_qt_without_window
+
+            start_qt_without_window()
+            return burn_subtitles(
+                document, video.path, arguments.track, arguments.output, options, progress
+            )
+        from app.render.track import add_subtitle_track
+
+        return add_subtitle_track(document, video.path, arguments.output, options, progress)

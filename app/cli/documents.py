@@ -1,0 +1,89 @@
+"""What `convert` and `check` share: opening subtitles or a project, and what to hold them to."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from app.base.errors import WordcueError
+from app.subtitles.formats.files import read_subtitles
+from app.subtitles.formats.times import infer_frame_rate
+from app.subtitles.model import Document
+from app.subtitles.styles import load_style
+from app.subtitles.timecode import Timecode, parse_frame_rate
+
+if TYPE_CHECKING:
+    from app.media.info import MediaInfo
+
+
+def add_rule_arguments(parser: argparse.ArgumentParser, *, style_help: str) -> None:
+    parser.add_argument("--style", metavar="NAME", help=style_help)
+    parser.add_argument(
+        "--language", metavar="CODE", help="the text's language, if the file does not say"
+    )
+    parser.add_argument(
+        "--fps", metavar="RATE", help="the frame rate, such as 25, 23.976 or 30000/1001"
+    )
+    parser.add_argument(
+        "--timecode",
+        metavar="START",
+        help="the timecode of time zero, such as 01:00:00:00; a ; means drop-frame",
+    )
+
+
+def open_document(path: Path, arguments: argparse.Namespace, video: "MediaInfo | None") -> Document:
+    """Read subtitles or a project, with the style, language and frame rate that were asked for."""
+    if arguments.style:
+        load_style(arguments.style)
+    if path.suffix.lower() == ".wordcue":
+        from app.project.file import Project
+
+        with Project.open(path) as project:
+            document = project.load()
+            if project.progress() is not None and not project.finished:
+                warn([f"{path.name} is not yet transcribed to its end."])
+    else:
+        document, warnings = read_subtitles(path)
+        warn(warnings)
+        document = replace(
+            document, frame_rate=document.frame_rate or infer_frame_rate(document.cues)
+        )
+    rate = video.video.frame_rate if video and video.video else None
+    if arguments.fps:
+        rate = parse_frame_rate(arguments.fps)
+    document = replace(
+        document,
+        style=arguments.style or document.style,
+        language=arguments.language or document.language,
+        frame_rate=(rate.numerator, rate.denominator) if rate else document.frame_rate,
+        start_timecode=arguments.timecode or document.start_timecode,
+    )
+    if document.start_timecode:
+        Timecode.of(document)
+    return document
+
+
+def probe_video(path: Path | None) -> "MediaInfo | None":
+    if path is None:
+        return None
+    from app.media.probe import probe
+
+    return probe(path)
+
+
+def with_shot_changes(document: Document, video: "MediaInfo") -> Document:
+    from app.media.shots import scan_shots
+
+    if video.video is None:
+        raise WordcueError(f"{video.path.name} has no picture, and so no shot changes.")
+    return replace(
+        document, shot_changes=tuple(time for time, is_cut in scan_shots(video.path) if is_cut)
+    )
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
