@@ -31,7 +31,9 @@ class DevicesDialog(QDialog):
         self._inventory, self._queue = services.inventory, services.queue
         self._speeds: dict[str, float | str | None] = {}
         self._test: Task | None = None
-        self.table = QTreeWidget(rootIsDecorated=False, accessibleName=self.tr("Devices"))
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setAccessibleName(self.tr("Devices"))
         self.table.setHeaderLabels(
             [
                 self.tr("Device"),

@@ -44,7 +44,7 @@ class MainWindow(QMainWindow):
         self._show_title("")
         if not self.restoreGeometry(Preferences.load().geometry):
             room = self.screen().availableSize()
-            self.resize(min(1280, room.width()), min(800, room.height() - 40))
+            self.resize(min(1320, room.width() - 8), min(840, room.height() - 32))
 
     def begin(self, files: Sequence[Path] = ()) -> None:
         """Start the work that can wait until the window is on the screen."""

@@ -51,7 +51,8 @@ class PreferencesDialog(QDialog):
             {"wordcue": self.tr("Wordcue’s own (faster)"), "engine": self.tr("The engine’s")},
             inventory.choices.whisper_decoder,
         )
-        self.notify = QCheckBox(self.tr("Notify me when work finishes"), checked=saved.notify)
+        self.notify = QCheckBox(self.tr("Notify me when work finishes"))
+        self.notify.setChecked(saved.notify)
         self.appearance.activated.connect(self._choose_appearance)
         self.decoder.activated.connect(
             lambda: inventory.choose(whisper_decoder=self.decoder.currentData())

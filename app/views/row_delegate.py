@@ -76,7 +76,10 @@ class RowDelegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        focused = option.state & QStyle.StateFlag.State_HasFocus
+        marks = QStyle.StateFlag.State_HasFocus
+        if option.widget.property("shows_selection"):
+            marks |= QStyle.StateFlag.State_Selected
+        focused = option.state & marks
         if focused or option.state & QStyle.StateFlag.State_MouseOver:
             painter.setBrush(named.accent_soft if focused else named.hover)
             painter.drawRoundedRect(area.adjusted(0, 1, 0, -1), 8, 8)

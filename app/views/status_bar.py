@@ -19,7 +19,8 @@ class StatusBar(QStatusBar):
         self._last_used: str | None = None
         self.activity = plain_label(role="muted")
         self.activity.setMinimumWidth(1)
-        self.device = QToolButton(icon=icon("device", "muted"), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.device = QToolButton()
+        self.device.setIcon(icon("device", "muted"))
         self.device.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.device.setToolTip(self.tr("The device that models run on. Click to choose another."))
         self.device.clicked.connect(commands.action("devices").trigger)

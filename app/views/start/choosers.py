@@ -100,7 +100,8 @@ class LanguagesDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(self.tr("Languages in the Recording"))
         self._codes = codes
-        self.list = QListWidget(accessibleName=self.tr("Languages"))
+        self.list = QListWidget()
+        self.list.setAccessibleName(self.tr("Languages"))
         for code in codes:
             item = QListWidgetItem(language_name(code), self.list)
             item.setCheckState(Qt.CheckState.Checked if code in ticked else Qt.CheckState.Unchecked)

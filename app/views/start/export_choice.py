@@ -25,9 +25,7 @@ class ExportChoice(QWidget):
     def __init__(self) -> None:
         super().__init__()
         saved = QueueExports.load()
-        self.boxes = {
-            name: QCheckBox(name.upper(), checked=name in saved.formats) for name in _FORMATS
-        }
+        self.boxes = {name: QCheckBox(name.upper()) for name in _FORMATS}
         self.place = Chooser()
         self.place.setAccessibleName(self.tr("Where to export"))
         self.place.activated.connect(self._choose_place)
@@ -37,7 +35,8 @@ class ExportChoice(QWidget):
         grid.addWidget(
             plain_label(self.tr("When each is done, export"), "muted"), 0, 0, 1, _COLUMNS
         )
-        for index, box in enumerate(self.boxes.values()):
+        for index, (name, box) in enumerate(self.boxes.items()):
+            box.setChecked(name in saved.formats)
             grid.addWidget(box, 1 + index // _COLUMNS, index % _COLUMNS)
         grid.addWidget(self.place, grid.rowCount(), 0, 1, _COLUMNS)
 

@@ -28,7 +28,7 @@ class LibraryPanel(QFrame):
         self._library = library
         self._hits: dict[str, Hit] = {}
         self.list = RowList(self.tr("Library"))
-        self.search = QLineEdit(clearButtonEnabled=True, minimumWidth=220)
+        self.search = QLineEdit(clearButtonEnabled=True)
         self.search.setPlaceholderText(self.tr("Search all transcripts"))
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.addAction(icon("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
@@ -119,7 +119,8 @@ class LibraryPanel(QFrame):
         elif action == "folder":
             QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))
         elif row := self.list.rows.get(key):
-            dialog = QInputDialog(self, windowTitle=self.tr("Rename"))
+            dialog = QInputDialog(self)
+            dialog.setWindowTitle(self.tr("Rename"))
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             dialog.setLabelText(self.tr("Name"))
             dialog.setTextValue(row.title)

@@ -24,7 +24,8 @@ class OptionsForm(QWidget):
         self.language, self.device = LanguageChooser(), DeviceChooser(inventory)
         self.speakers, self.punctuation, self.numbers = Chooser(), Chooser(), Chooser()
         self.translate = QCheckBox(self.tr("Translate into English"))
-        self.glossary = QCheckBox(checked=True)
+        self.glossary = QCheckBox()
+        self.glossary.setChecked(True)
         self.warning = plain_label(role="warning", wrap=True)
         self.more = styled(QPushButton(self.tr("More options")), "link")
         self._unfolded = False

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from app.views.models.first_run import FirstModelBanner
     from app.views.start.setup_card import SetupCard
 
-_WIDTH_ALONE = 860
-_WIDTH_WITH_LISTS = 1320
+_LARGEST_ALONE = QSize(860, 680)
+_LARGEST_WITH_LISTS = QSize(1320, 900)
 
 
 class StartPage(QWidget):
@@ -90,7 +90,7 @@ class StartPage(QWidget):
         has_lists = self.queue_panel.wanted or bool(self._services.library.entries)
         self.queue_panel.setVisible(self.queue_panel.wanted)
         self._lists.setVisible(has_lists)
-        self._content.setMaximumWidth(_WIDTH_WITH_LISTS if has_lists else _WIDTH_ALONE)
+        self._content.setMaximumSize(_LARGEST_WITH_LISTS if has_lists else _LARGEST_ALONE)
 
     def _offer_model(self) -> None:
         inventory = self._services.inventory

@@ -46,7 +46,8 @@ class SetupCard(QFrame):
         self.form = OptionsForm(services.inventory, commands)
         self.exports = ExportChoice()
         self.include_present = QCheckBox(self.tr("Also transcribe what is already in the folder"))
-        self.start_button = styled(QPushButton(minimumWidth=130), "primary")
+        self.start_button = styled(QPushButton(), "primary")
+        self.start_button.setMinimumWidth(130)
         self.open_button = QPushButton(self.tr("Open Transcript"))
         self.cancel_button = styled(QPushButton(self.tr("Cancel")), "quiet")
         self._build()
@@ -94,7 +95,8 @@ class SetupCard(QFrame):
         for widget in (self.form, self.exports, self.include_present):
             fields.addWidget(widget)
         fields.addStretch()
-        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(body)
         for see_through in (body, scroll.viewport()):
             see_through.setAutoFillBackground(False)
@@ -157,11 +159,14 @@ class SetupCard(QFrame):
         ready = self._services.inventory.model is not None
         if not ready:
             note = self.tr("Download a speech model first, from the offer above.")
+        self.form.setVisible(ready)
         self.note.setText(note)
         self.note.setVisible(bool(note))
         self.open_button.setVisible(earlier is not None)
         self.start_button.setText(label)
-        self.start_button.setEnabled(ready)
+        if ready != self.start_button.isEnabled():
+            self.start_button.setEnabled(ready)
+            self.start_button.setFocus()
 
     def _start(self) -> None:
         options, services = self.form.options(), self._services
