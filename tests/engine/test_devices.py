@@ -1,18 +1,14 @@
 import json
-import os
 import subprocess
 import sys
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 
 from app.engine.device import Device, device_id, pick_device
 from app.engine.errors import DeviceGone
 from tests.support.commands import wordcue
-
-MESA = next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"), None)
-needs_mesa = pytest.mark.skipif(MESA is None, reason="needs Mesa's software Vulkan driver")
+from tests.support.drivers import MESA, broken_driver, needs_mesa, with_driver
 
 
 def device(id_, name="Card", *, integrated=False, memory=8):
@@ -24,25 +20,6 @@ CPU = device("cpu:ryzen:0", memory=64)
 INTEGRATED = device("vulkan:0000:00:02.0", integrated=True, memory=32)
 DISCRETE = device("vulkan:0000:01:00.0")
 SOFTWARE = device("vulkan:llvmpipe:0", "llvmpipe (LLVM 15.0.6, 256 bits)", memory=128)
-
-
-def with_driver(manifest, **more):
-    return os.environ | {
-        "VK_DRIVER_FILES": str(manifest),
-        "VK_ICD_FILENAMES": str(manifest),
-        **more,
-    }
-
-
-def broken_driver(folder, fault):
-    """Build a Vulkan driver that runs the given C statement as it is loaded."""
-    source = "#include <stdlib.h>\n#include <unistd.h>\n"
-    source += f"__attribute__((constructor)) static void start(void) {{ {fault}; }}"
-    build = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / "driver.so"]
-    subprocess.run(build, input=source, text=True, check=True)
-    driver = {"library_path": str(folder / "driver.so"), "api_version": "1.3.0"}
-    (folder / "driver.json").write_text(json.dumps({"file_format_version": "1.0.0", "ICD": driver}))
-    return with_driver(folder / "driver.json")
 
 
 def python(code, *arguments, env):
