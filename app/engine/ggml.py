@@ -86,6 +86,8 @@ const void *gguf_get_arr_data(void *, int64_t);
 const char *gguf_get_arr_str(void *, int64_t, size_t);
 size_t gguf_get_data_offset(void *);
 int64_t gguf_get_n_tensors(void *);
+int64_t gguf_find_tensor(void *, const char *);
+size_t gguf_get_tensor_size(void *, int64_t);
 const char *gguf_get_tensor_name(void *, int64_t);
 size_t gguf_get_tensor_offset(void *, int64_t);
 """)

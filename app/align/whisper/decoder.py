@@ -23,7 +23,12 @@ class _Pass:
     """One graph that reads `count` tokens per window, and sees `visible` positions."""
 
     def __init__(
-        self, memory: Memory, count: int, visible: int, cache: list[list[Tensor]] | None = None
+        self,
+        memory: Memory,
+        count: int,
+        visible: int,
+        cache: list[list[Tensor]] | None = None,
+        first: int = 0,
     ) -> None:
         self.graph = graph = Graph(memory.backend)
         self.dumps = StageDumps(graph, enabled=cache is not None)
@@ -31,6 +36,7 @@ class _Pass:
         self.layers = layers_for(memory.weights)(graph, memory.weights, memory.frames)
         self._memory = memory
         self._cache = cache
+        self._first = first
         self._tokens = graph.input(I32, count * memory.batch)
         self._positions = graph.input(I32, count)
         self._mask = graph.input(F16, visible, count)
@@ -48,9 +54,10 @@ class _Pass:
         normed = layers.norm(x, f"{block}.norm_self")
         queries, *history = (layers.linear(normed, f"{block}.self_attn.{part}") for part in "qkv")
         if self._cache:
-            for stored, new in zip(self._cache[layer], history, strict=True):
-                graph.require(graph.set_rows(stored, new, self._positions))
-            history = [graph.crop(stored, 1, 0, self.visible) for stored in self._cache[layer]]
+            cache = [graph.crop(kept, 2, self._first, x.ne[2]) for kept in self._cache[layer]]
+            for kept, new in zip(cache, history, strict=True):
+                graph.require(graph.set_rows(kept, new, self._positions))
+            history = [graph.crop(kept, 1, 0, self.visible) for kept in cache]
         mixed = layers.attend(queries, history[0], history[1], self._mask)
         x = layers.linear(mixed, f"{block}.self_attn.out", residual=x)
 
@@ -124,8 +131,13 @@ class Decoder:
         ]
         self._context.allocate(memory.backend.device)
         self._pass: _Pass | None = None
-        self._shape = (0, 0, 0)
+        self._windows = range(memory.batch)
+        self._shape: object = None
         self._logits: Tensor = None
+
+    def narrow(self, windows: range) -> None:
+        """Go on with only these windows of the batch."""
+        self._windows = windows
 
     def feed(self, tokens: Sequence[Sequence[int]], last: int = 1) -> NDArray[np.float32]:
         """Read more tokens. Return (windows, last, vocabulary): the logits after the last ones."""
@@ -133,11 +145,13 @@ class Decoder:
         if self.length + count > self._memory.weights.file.max_tokens:
             raise ValueError("the text does not fit the decoder")
         visible = -(-(self.length + count) // _CACHE_STEP) * _CACHE_STEP
-        if not self._pass or self._shape != (count, visible, last):
+        if not self._pass or self._shape != (count, visible, last, self._windows):
             if self._pass:
                 self._pass.graph.close()
-            self._pass = _Pass(self._memory, count, visible, self._cache)
-            self._shape = (count, visible, last)
+            first = self._windows.start
+            memory = self._memory.windows(first, len(self._windows))
+            self._pass = _Pass(memory, count, visible, self._cache, first)
+            self._shape = (count, visible, last, self._windows)
             self._logits = self._pass.logits(last)
             self._pass.graph.prepare()
         self._pass.run(np.array(tokens, np.int32), self.length)

@@ -26,8 +26,8 @@ class Memory:
     batch: int
     first: int = 0
 
-    def window(self, index: int) -> "Memory":
-        return replace(self, first=self.first + index, batch=1)
+    def windows(self, first: int, count: int = 1) -> "Memory":
+        return replace(self, first=self.first + first, batch=count)
 
     def view(self, graph: Graph, layer: int) -> list[Tensor]:
         return [graph.crop(tensor, 3, self.first, self.batch) for tensor in self.tensors[layer]]
@@ -51,7 +51,7 @@ def encode(
         if backend.device.kind == "cpu":
             # One window already keeps a CPU busy, and its activations stay in the cache.
             for index, mel in enumerate(mels):
-                _fill(memory.window(index), [mel])
+                _fill(memory.windows(index), [mel])
         else:
             _fill(memory, mels)
         yield memory

@@ -13,6 +13,35 @@ from app.base.errors import WordcueError
 from app.engine.ggml import Tensor, ffi, ggml
 
 HEAD_SIZE = 64
+# Vectors, which every file keeps in F32.
+_FINGERPRINTED = (b"dec.final_norm.bias", b"dec.blocks.0.cross_attn.q.bias", b"enc.final_norm.bias")
+
+
+def is_gguf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"GGUF"
+
+
+def read_fingerprint(path: Path) -> str | None:
+    """Name a Whisper file's trained weights, whatever their types. None for any other file."""
+    handle = is_gguf(path) and ggml().gguf_init_from_file(os.fsencode(path), (True, ffi.NULL))
+    if not handle:
+        return None
+    checksum = 0
+    try:
+        with path.open("rb") as file:
+            for name in _FINGERPRINTED:
+                if (index := ggml().gguf_find_tensor(handle, name)) < 0:
+                    return None
+                offset = ggml().gguf_get_tensor_offset(handle, index)
+                file.seek(ggml().gguf_get_data_offset(handle) + offset)
+                values = np.fromfile(
+                    file, np.float32, ggml().gguf_get_tensor_size(handle, index) // 4
+                )
+                checksum = zlib.crc32(values.astype(np.float16).tobytes(), checksum)
+    finally:
+        ggml().gguf_free(handle)
+    return f"{checksum:08x}"
 
 
 class WhisperFile:
@@ -53,13 +82,6 @@ class WhisperFile:
             and self.heads == self.number("stt.whisper.decoder.n_heads")
             and (self.max_frames, self.max_tokens) == (1500, 448)
         )
-
-    @property
-    def fingerprint(self) -> str:
-        """Names the trained weights, whatever their types in this file."""
-        names = ("dec.final_norm.bias", "dec.blocks.0.cross_attn.q.bias", "enc.final_norm.bias")
-        values = np.concatenate([self.array(name).ravel() for name in names])
-        return f"{zlib.crc32(values.astype(np.float16).tobytes()):08x}"
 
     def _key(self, name: str) -> int:
         return int(ggml().gguf_find_key(self._gguf, name.encode()))

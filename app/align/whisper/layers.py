@@ -27,7 +27,7 @@ class Layers:
 
     @staticmethod
     def new_memory(context: Context, heads: int, frames: int, batch: int) -> list[Tensor]:
-        """Return the tensors that hold one decoder layer's view of the audio. Axis 3 is the batch."""
+        """Return the tensors that hold one decoder layer's view of the audio. Batch last."""
         padded = -(-frames // _FRAME_MULTIPLE) * _FRAME_MULTIPLE
         return [
             context.tensor(F16, HEAD_SIZE, padded, heads, batch),

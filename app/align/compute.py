@@ -1,0 +1,53 @@
+"""Sharing one device among the threads of a job."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+
+from app.base.cancel import CancelToken
+from app.engine.device import Device
+from app.engine.graph import Backend
+from app.engine.session import usable_threads
+
+
+def core_count() -> int:
+    """Return how many threads to compute with. Large CPUs gain nothing from sibling threads."""
+    return usable_threads(max(4, psutil.cpu_count(logical=False) or 0))
+
+
+class Compute:
+    """Lends backends out, and divides the cores among those that are in use."""
+
+    def __init__(self, device: Device, cancel: CancelToken) -> None:
+        self.device = device
+        self.cancel = cancel
+        self.cores = core_count()
+        self._lock = threading.Lock()
+        self._idle: list[Backend] = []
+        self._busy: list[Backend] = []
+
+    @contextmanager
+    def backend(self) -> Iterator[Backend]:
+        with self._lock:
+            backend = self._idle.pop() if self._idle else Backend(self.device, 1)
+            backend.watch(self.cancel)
+            self._busy.append(backend)
+            self._divide_cores()
+        try:
+            yield backend
+        finally:
+            with self._lock:
+                self._busy.remove(backend)
+                self._idle.append(backend)
+                self._divide_cores()
+
+    def _divide_cores(self) -> None:
+        # A running graph keeps its threads; the new count holds from the next one.
+        for backend in self._busy:
+            backend.set_threads(max(1, self.cores // len(self._busy)))
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()

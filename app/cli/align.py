@@ -1,0 +1,84 @@
+"""wordcue align: time a plain-text script, or retime subtitles."""
+
+import argparse
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from app.base.awake import keep_awake
+from app.base.errors import WordcueError
+from app.cli.options import add_recognition_arguments, add_track_argument, job_options
+from app.cli.outputs import check_output, write_result
+from app.cli.progress import TerminalListener, cancel_on_interrupt, print_warning
+from app.media.probe import probe
+from app.speech.script_job import align_script, retime_subtitles
+from app.speech.transcriber import Transcriber
+from app.subtitles.formats.files import is_subtitle_file, read_subtitles
+from app.subtitles.model import Document, Marker, join_words
+from app.subtitles.styles import load_style
+from app.subtitles.text import read_text_file
+
+_QUOTED_WORDS = 8
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("media", type=Path, metavar="MEDIA")
+    parser.add_argument("text", type=Path, metavar="TEXT", help="plain text, or a subtitle file")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        required=True,
+        help="the file to write or replace",
+    )
+    add_track_argument(parser)
+    parser.add_argument(
+        "--style", default=Document().style, metavar="NAME", help="the style of a script's cues"
+    )
+    add_recognition_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    media, track = arguments.media, arguments.track
+    info = probe(media)
+    info.track(track)
+    load_style(arguments.style)
+    check_output(arguments.output, [media])
+    document, script = Document(), ""
+    if is_subtitle_file(arguments.text):
+        document, warnings = read_subtitles(arguments.text)
+        for warning in warnings:
+            print_warning(warning)
+    else:
+        script = read_text_file(arguments.text)
+    if not (script.strip() or document.words):
+        raise WordcueError(f"{arguments.text.name} has no words to time.")
+    document = replace(document, style=arguments.style)
+
+    options = job_options(arguments)
+    with (
+        cancel_on_interrupt() as cancel,
+        keep_awake(),
+        TerminalListener(media.name) as listener,
+        Transcriber(options, listener, cancel) as transcriber,
+    ):
+        if script:
+            document = align_script(transcriber, media, track, script, document)
+        else:
+            document = retime_subtitles(transcriber, media, track, document)
+    for marker in document.markers:
+        print_warning(_describe(marker, document))
+    write_result(document, arguments.output, info)
+    return 0
+
+
+def _describe(marker: Marker, document: Document) -> str:
+    start, end = (f"{int(time) // 60}:{int(time) % 60:02}" for time in (marker.start, marker.end))
+    if marker.flag == "unscripted":
+        return f"The speech from {start} to {end} is not in the text."
+    words = [w for w in document.words if w.estimated and marker.start <= w.start < marker.end]
+    quote = join_words(words[:_QUOTED_WORDS]) + "…" * (len(words) > _QUOTED_WORDS)
+    return f"At {start}, the text has a passage that is not spoken" + (
+        f": “{quote}”" if quote else "."
+    )

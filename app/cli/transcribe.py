@@ -1,0 +1,137 @@
+"""wordcue transcribe: recordings or videos to subtitles or transcripts."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from app.base.awake import keep_awake
+from app.base.errors import WordcueError, describe_error
+from app.base.files import unused_path
+from app.cli.main import UsageError
+from app.cli.options import add_recognition_arguments, add_track_argument, job_options
+from app.cli.outputs import check_output, write_result
+from app.cli.progress import TerminalListener, cancel_on_interrupt
+from app.media.info import MediaInfo
+from app.media.probe import probe
+from app.project.file import Project
+from app.project.library import project_for_media
+from app.speech.file_job import run_file_job
+from app.speech.transcriber import Transcriber
+from app.subtitles.compose import reflow
+from app.subtitles.formats.files import WRITABLE
+from app.subtitles.model import Document
+from app.subtitles.styles import load_style
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    either_way = argparse.BooleanOptionalAction
+    parser.add_argument("media", type=Path, nargs="+", metavar="MEDIA")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="the file to write or replace"
+    )
+    parser.add_argument(
+        "--format", type=_formats, metavar="srt,vtt", help="formats to write (default: srt)"
+    )
+    parser.add_argument(
+        "--output-dir", type=Path, metavar="DIR", help="default: beside each recording"
+    )
+    add_track_argument(parser)
+    parser.add_argument(
+        "--style",
+        default=Document().style,
+        metavar="NAME",
+        help="netflix, bbc, vertical or your own",
+    )
+    add_recognition_arguments(parser)
+    parser.add_argument("--translate", action="store_true", help="write English")
+    parser.add_argument(
+        "--speakers", choices=("channels", "tracks", "model"), help="how to tell who is speaking"
+    )
+    parser.add_argument("--names", action=either_way, help="write speakers' names, in SRT too")
+    parser.add_argument("--punctuation", action=either_way, help="for models that can switch it")
+    parser.add_argument("--format-numbers", action=either_way, help="for models that can switch it")
+    parser.add_argument("--fresh", action="store_true", help="ignore saved progress")
+
+
+def _formats(text: str) -> list[str]:
+    suffixes = [f".{name.strip().lower().lstrip('.')}" for name in text.split(",")]
+    for suffix in suffixes:
+        if suffix not in WRITABLE:
+            known = ", ".join(name[1:] for name in WRITABLE)
+            raise argparse.ArgumentTypeError(f"“{suffix[1:]}” is not one of {known}")
+    return list(dict.fromkeys(suffixes))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.output and (arguments.format or arguments.output_dir):
+        raise UsageError("-o goes with neither --format nor --output-dir")
+    if arguments.output and arguments.media[1:]:
+        raise UsageError("-o takes one recording; use --output-dir for several")
+    load_style(arguments.style)
+    if arguments.output_dir:
+        arguments.output_dir.mkdir(parents=True, exist_ok=True)
+    # Bad inputs are named before any model is fetched, and do not stop the rest.
+    usable = [info for path in arguments.media if (info := _checked(path, arguments))]
+    if not usable:
+        return 1
+    options = replace(
+        job_options(arguments),
+        translate=arguments.translate,
+        speakers=arguments.speakers or "off",
+        punctuation=arguments.punctuation,
+        format_numbers=arguments.format_numbers,
+    )
+    failures = len(arguments.media) - len(usable)
+    with (
+        cancel_on_interrupt() as cancel,
+        keep_awake(),
+        TerminalListener() as listener,
+        Transcriber(options, listener, cancel) as transcriber,
+    ):
+        for info in usable:
+            listener.begin(info.path.name)
+            try:
+                document = _transcribe(transcriber, info, arguments)
+                listener.begin("")
+                for path in _outputs(info.path, arguments):
+                    write_result(document, path, info, arguments.names)
+            except (WordcueError, OSError) as error:
+                listener.begin("")
+                print(describe_error(error), file=sys.stderr)
+                failures += 1
+    return int(failures > 0)
+
+
+def _checked(path: Path, arguments: argparse.Namespace) -> MediaInfo | None:
+    try:
+        info = probe(path)
+        info.track(arguments.track)
+        for output in _outputs(path, arguments):
+            check_output(output, arguments.media)
+    except (WordcueError, OSError) as error:
+        print(describe_error(error), file=sys.stderr)
+        return None
+    return info
+
+
+def _outputs(media: Path, arguments: argparse.Namespace) -> list[Path]:
+    if arguments.output:
+        return [arguments.output]
+    folder = arguments.output_dir or media.parent
+    return [
+        unused_path(folder / f"{media.stem}{suffix}") for suffix in arguments.format or [".srt"]
+    ]
+
+
+def _transcribe(
+    transcriber: Transcriber, info: MediaInfo, arguments: argparse.Namespace
+) -> Document:
+    with Project.open(project_for_media(info.path, arguments.track)) as project:
+        run_file_job(transcriber, project, fresh=arguments.fresh, style=arguments.style)
+        document = project.load()
+    if document.style == arguments.style:
+        return document
+    # The project keeps the style that it was made in, and may have been edited in.
+    return reflow(replace(document, style=arguments.style))

@@ -1,0 +1,129 @@
+"""The recognition model and the timing model, loaded on one device."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from app.align.aligner import Aligner, Saying
+from app.align.clip import MAX_SECONDS, Clip
+from app.align.compute import Compute
+from app.align.ordering import put_in_order
+from app.align.profile import find_profile
+from app.align.whisper.model import WhisperModel
+from app.base.cancel import CancelToken
+from app.engine.device import Device
+from app.engine.errors import ModelFileError, UnsupportedVariant
+from app.models.catalogue import base_language
+from app.models.store import timing_model_path
+from app.speech.engine_recognizer import EngineRecognizer
+from app.speech.options import JobOptions
+from app.speech.passage import Heard, Request
+from app.speech.repair import cut_loop
+from app.speech.whisper_recognizer import WhisperRecognizer
+from app.subtitles.text import spread_times
+
+_MOST_WORKERS = 4
+
+
+def load_aligner(path: Path | None, compute: Compute, stack: ExitStack) -> Aligner | None:
+    """Return an aligner if the file is a timing model. The stack closes it."""
+    if path is None or (profile := find_profile(path)) is None:
+        return None
+    model = WhisperModel(path, compute)
+    stack.callback(model.close)
+    return Aligner(model, profile)
+
+
+class LoadedModels:
+    """On the CPU, `workers` threads may use it at once."""
+
+    def __init__(
+        self, path: Path, device: Device, cancel: CancelToken, *, own_decoder: bool
+    ) -> None:
+        self.compute = compute = Compute(device, cancel)
+        self.workers = 1 if device.is_gpu else min(compute.cores, _MOST_WORKERS)
+        self.timing_problem: str | None = None
+        self.recognizer: WhisperRecognizer | EngineRecognizer
+        with ExitStack() as stack:
+            stack.callback(compute.close)
+            self.aligner = load_aligner(path, compute, stack) or self._load_timing_model(stack)
+            # On a GPU the engine's own batches decode, and a second encoder pass costs little.
+            whisper = self._load_whisper(path, stack) if own_decoder and not device.is_gpu else None
+            if whisper:
+                self.recognizer = WhisperRecognizer(whisper, self.aligner)
+            else:
+                can_time = self.aligner is not None
+                self.recognizer = EngineRecognizer(
+                    path, compute, workers=self.workers, can_time=can_time
+                )
+                stack.callback(self.recognizer.close)
+            self.close = stack.pop_all().close
+        self.capabilities = self.recognizer.capabilities
+        self.max_seconds = min(MAX_SECONDS, self.capabilities.max_seconds or MAX_SECONDS)
+        self._judge = whisper if whisper and whisper.vocabulary.languages else None
+        self._judge = self._judge or (self.aligner and self.aligner.model)
+        self.can_judge_language = self._judge is not None
+
+    def _load_timing_model(self, stack: ExitStack) -> Aligner | None:
+        try:
+            return load_aligner(timing_model_path(), self.compute, stack)
+        except ModelFileError as error:
+            self.timing_problem = str(error)
+            return None
+
+    def _load_whisper(self, path: Path, stack: ExitStack) -> WhisperModel | None:
+        if self.aligner and self.aligner.model.file.path == path:
+            return self.aligner.model
+        try:
+            model = WhisperModel(path, self.compute)
+        except UnsupportedVariant:
+            return None
+        stack.callback(model.close)
+        return model
+
+    def language_odds(self, clip: Clip, frames: int = 0) -> dict[str, float]:
+        """Return the probability of each of Whisper's languages. Empty with no model to judge."""
+        if not self._judge:
+            return {}
+        with self._judge.encode([clip.levelled], frames=frames) as memory:
+            return self._judge.language_odds(memory)[0]
+
+    def hear(self, clips: Sequence[Clip], request: Request, options: JobOptions) -> list[Heard]:
+        """Recognise and time the clips, once."""
+        if not request.language:
+            request = replace(request, language=self._language_for_model(clips[0]))
+        heard = self.recognizer.recognize(clips, request, options)
+        for index, (clip, each) in enumerate(zip(clips, heard, strict=True)):
+            if not each.complete and len(kept := cut_loop(each.words)) < len(each.words):
+                heard[index] = replace(
+                    each, words=spread_times(kept, *clip.voiced_span(0, clip.duration))
+                )
+        wanted = [index for index, each in enumerate(heard) if self._can_improve(each)]
+        if self.aligner and wanted and request.timed and not (options.translate or request.prefix):
+            sayings = [Saying(clips[i], heard[i].words, heard[i].language or "en") for i in wanted]
+            rate = any(word.confidence is None for saying in sayings for word in saying.words)
+            for index, words in zip(wanted, self.aligner.align(sayings, rate=rate), strict=True):
+                heard[index] = replace(heard[index], words=words, aligned=True)
+        return [
+            replace(each, words=put_in_order(each.words, 0, clip.duration))
+            for clip, each in zip(clips, heard, strict=True)
+        ]
+
+    def _can_improve(self, heard: Heard) -> bool:
+        if not self.aligner or not heard.words or heard.aligned:
+            return False
+        return heard.words[0].estimated or heard.language in self.aligner.model.vocabulary.languages
+
+    def _language_for_model(self, clip: Clip) -> str | None:
+        """Return the clip's language, or None to leave it to the model."""
+        known = {base_language(code) for code in self.capabilities.languages}
+        if len(known) == 1:
+            return known.pop()
+        if self.recognizer.reports_language:
+            return None
+        odds = {
+            code: p for code, p in self.language_odds(clip).items() if code in known or not known
+        }
+        return max(odds, key=odds.__getitem__, default=None)

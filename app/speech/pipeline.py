@@ -1,0 +1,103 @@
+"""From blocks of audio to passages, with several windows in work at once."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from app.base.audio import Samples
+from app.base.cancel import CancelToken
+from app.speech.languages import tag_languages
+from app.speech.passage import Passage, Request
+from app.speech.transcriber import Transcriber
+from app.speech.utterances import Utterance, find_utterances
+from app.speech.windows import Window, pack_windows
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def speech_windows(
+    transcriber: Transcriber, blocks: Iterable[Samples], origin: float = 0.0, done_frames: int = 0
+) -> Iterator[Window]:
+    """Yield the windows after `done_frames`.
+
+    The voice detector has a memory, so it hears even the audio that is done: a resumed job then
+    cuts the same windows as an unbroken one.
+    """
+    longest = transcriber.max_seconds
+    utterances: Iterable[Utterance] = find_utterances(_watched(blocks, transcriber.cancel), longest)
+    if transcriber.options.languages[1:]:
+        utterances = tag_languages(utterances, transcriber, done_frames)
+    return pack_windows((u for u in utterances if u.end_frame > done_frames), longest, origin)
+
+
+def hear_windows(
+    transcriber: Transcriber, windows: Iterator[Window], language: str | None, end: float | None
+) -> Generator[tuple[Window, Passage], None, None]:
+    """Yield the windows in order, with their words. `end` is about where the audio ends."""
+
+    def hear(batch: Sequence[Window]) -> list[tuple[Window, Passage]]:
+        request = Request(language=batch[0].language or language)
+        if not batch[0].has_speech:
+            return [(batch[0], Passage([], [], request.language))]
+        passages = transcriber.hear_clips([window.clip for window in batch], request)
+        return [(w, w.place(passage)) for w, passage in zip(batch, passages, strict=True)]
+
+    # The first speech goes alone, on all cores: it settles the language and shows soonest.
+    for window in windows:
+        _, passage = hear([window])[0]
+        yield window, passage
+        if passage.words:
+            language = language or passage.language
+            break
+    batches = _batches(transcriber, windows, end)
+    for results in in_parallel(transcriber, hear, batches):
+        yield from results
+
+
+def in_parallel(
+    transcriber: Transcriber, work: Callable[[T], R], items: Iterable[T]
+) -> Iterator[R]:
+    """Map in order, taking an item only when a worker is about to need it."""
+    workers = transcriber.models.workers
+    pending: deque[Future[R]] = deque()
+    pool = ThreadPoolExecutor(workers, "wordcue-speech")
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            while pending and (len(pending) > workers + 1 or pending[0].done()):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _batches(
+    transcriber: Transcriber, windows: Iterable[Window], end: float | None
+) -> Iterator[list[Window]]:
+    batch: list[Window] = []
+    size = 1
+    for window in windows:
+        if batch and (not window.has_speech or window.language != batch[0].language):
+            yield batch
+            batch = []
+        if not batch:
+            # Batches shrink towards the end, so that the workers finish together.
+            models = transcriber.models
+            windows_left = 1 + max(0.0, (end or 1e9) - window.end) / models.max_seconds
+            size = min(models.recognizer.batch_size, math.ceil(windows_left / models.workers))
+        batch.append(window)
+        if len(batch) >= size or not window.has_speech:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _watched(blocks: Iterable[Samples], cancel: CancelToken) -> Iterator[Samples]:
+    for block in blocks:
+        cancel.check()
+        yield block

@@ -1,0 +1,115 @@
+"""Second tries for clips where a model looped, invented text or skipped speech."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from app.align.clip import Clip
+from app.align.ordering import put_in_order
+from app.align.spelling import spoken_form
+from app.base.repeats import find_loop
+from app.engine.vad import FRAME_SECONDS
+from app.speech.passage import Heard, Passage
+from app.speech.utterances import quietest_frame
+from app.subtitles.model import Marker, Word
+
+Hear = Callable[[Clip], Heard]
+
+_DEEPEST = 3
+_SHORTEST_HALVED = 3.0
+_MISSED_SECONDS = 0.9
+_WORD_MARGIN = 0.1
+# Nobody says this many words this fast, so they are not in the audio.
+_CRAMMED_WORDS, _CRAMMED_SECONDS = 6, 0.3
+_SURE_ENOUGH = 0.35
+
+
+def repair(clip: Clip, heard: Heard, hear: Hear, depth: int = 0) -> Passage:
+    """Return what was heard, mended by hearing smaller pieces, with markers on what is not."""
+    can_retry = depth < _DEEPEST
+    if not heard.complete or _is_crammed(heard):
+        if can_retry and clip.duration >= _SHORTEST_HALVED:
+            return _in_halves(clip, heard.language, hear, depth)
+        marker = Marker(*clip.voiced_span(0, clip.duration), "incomplete")
+        return Passage(heard.words, [marker], heard.language)
+
+    words, markers = list(heard.words), []
+    for first, end in _missed_speech(clip, heard):
+        piece = clip.part(first, end)
+        found = Passage([], [], heard.language)
+        if can_retry and piece.duration < 0.8 * clip.duration:
+            again = hear(piece)
+            if again.words:
+                found = _shift(repair(piece, again, hear, depth + 1), first)
+        elif can_retry and piece.duration >= 2 * _SHORTEST_HALVED:
+            found = _shift(_in_halves(piece, heard.language, hear, depth), first)
+        place = sum(word.start < first * FRAME_SECONDS for word in words)
+        if new := _new_words(found.words, words[:place], words[place:]):
+            words[place:place] = new
+            markers += found.markers
+        else:
+            span = clip.voiced_span(first * FRAME_SECONDS, end * FRAME_SECONDS)
+            markers.append(Marker(*span, "untranscribed"))
+    return Passage(put_in_order(words, 0, clip.duration), markers, heard.language)
+
+
+def cut_loop(words: list[Word]) -> list[Word]:
+    """Return the words with a repeating tail said only once."""
+    # The last word may be cut off in the middle.
+    loop = find_loop([spoken_form(word) for word in words[:-1]], length=8)
+    return words[: sum(loop)] if loop else words
+
+
+def _in_halves(clip: Clip, language: str | None, hear: Hear, depth: int) -> Passage:
+    frames = len(clip.voice)
+    cut = quietest_frame(clip, frames // 4, frames * 3 // 4)
+    words, markers = [], []
+    for first, end in ((0, cut), (cut, frames)):
+        half = clip.part(first, end)
+        if (half.voice > 0.5).any():
+            passage = _shift(repair(half, hear(half), hear, depth + 1), first)
+            words += passage.words
+            markers += passage.markers
+    return Passage(words, markers, language)
+
+
+def _is_crammed(heard: Heard) -> bool:
+    spoken = [word for word in heard.words if heard.aligned and spoken_form(word)]
+    runs = zip(spoken, spoken[_CRAMMED_WORDS - 1 :], strict=False)
+    return any(last.end - first.start < _CRAMMED_SECONDS for first, last in runs)
+
+
+def _missed_speech(clip: Clip, heard: Heard) -> Iterator[tuple[int, int]]:
+    """Yield the frames between words that hold more speech than a breath or a filler."""
+    covered = [(0.0, 0.0)]
+    for word in heard.words:
+        if form := spoken_form(word):
+            # A word that is drawn out far beyond its letters has swallowed other speech.
+            longest = 1.0 + 0.3 * len(form.encode()) + sum(map(str.isdigit, form))
+            covered.append(
+                (word.start, word.end if word.estimated else min(word.end, word.start + longest))
+            )
+    covered.append((clip.duration, clip.duration))
+    margin = round(_WORD_MARGIN / FRAME_SECONDS)
+    for (_, after), (before, _) in pairwise(covered):
+        first, end = int(np.ceil(after / FRAME_SECONDS)), int(before / FRAME_SECONDS)
+        voiced = (clip.voice[first + margin : max(0, end - margin)] > 0.5).sum()
+        if voiced * FRAME_SECONDS >= _MISSED_SECONDS:
+            yield first, end
+
+
+def _new_words(found: Sequence[Word], before: Sequence[Word], after: Sequence[Word]) -> list[Word]:
+    """Return the found words, less an echo of their neighbours, unless they are guesswork."""
+    words = list(found)
+    if words and before and spoken_form(words[0]) == spoken_form(before[-1]):
+        del words[0]
+    if words and after and spoken_form(words[-1]) == spoken_form(after[0]):
+        del words[-1]
+    odds = [word.confidence for word in words if word.confidence is not None]
+    is_guess = bool(odds) and sum(odds) / len(odds) < _SURE_ENOUGH
+    return [] if is_guess or not any(map(spoken_form, words)) else words
+
+
+def _shift(passage: Passage, frames: int) -> Passage:
+    return passage.shifted(frames * FRAME_SECONDS)

@@ -1,0 +1,101 @@
+"""Work on one stretch of a recording, for the editor."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from app.align.aligner import Aligner, Saying
+from app.align.clip import MAX_SECONDS
+from app.align.compute import Compute
+from app.base.cancel import CancelToken
+from app.base.errors import WordcueError
+from app.engine.device import CPU
+from app.engine.devices import choose_device
+from app.engine.errors import BackendError, DeviceGone
+from app.media.decode import decode_audio
+from app.models.store import timing_model_path
+from app.speech.events import Progress
+from app.speech.loaded_models import load_aligner
+from app.speech.passage import Passage
+from app.speech.pipeline import hear_windows, speech_windows
+from app.speech.transcriber import Transcriber
+from app.speech.utterances import detect_voice, join_clips
+from app.subtitles.model import Word
+
+
+def transcribe_span(
+    transcriber: Transcriber, media: Path, track: int, start: float, end: float
+) -> Passage:
+    """Recognise a stretch of any length. Its language is that of its first words."""
+    transcriber.start_job()
+    windows = speech_windows(transcriber, decode_audio(media, track, start=start, end=end), start)
+    named = next(iter(transcriber.options.languages), None)
+    words: list[Word] = []
+    markers, language = [], None
+    for window, passage in hear_windows(transcriber, windows, named, end):
+        if passage.words and not words:
+            language = passage.language
+        if passage.language == language or transcriber.options.translate:
+            words += passage.words
+        else:
+            words += [replace(word, language=passage.language) for word in passage.words]
+        markers += passage.markers
+        transcriber.listener(Progress(window.end - start, end - start, None))
+    return Passage(words, markers, language)
+
+
+class Realigner:
+    """Times edited words. It loads the timing model alone, at first use."""
+
+    def __init__(self, device: str, cancel: CancelToken | None = None) -> None:
+        self._device = device
+        self._cancel = cancel or CancelToken()
+        self._stack = ExitStack()
+        self._aligner: Aligner | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._aligner = None
+        self._stack.close()
+
+    def realign(
+        self,
+        media: Path,
+        track: int,
+        words: Sequence[Word],
+        start: float,
+        end: float,
+        language: str | None,
+    ) -> list[Word]:
+        """Return the words, timed within a stretch of up to 30 s in which only they are said."""
+        if end - start > MAX_SECONDS:
+            raise WordcueError(f"Words can be timed in at most {MAX_SECONDS:.0f} s at once.")
+        start = max(0.0, start)
+        clip = join_clips(detect_voice(decode_audio(media, track, start=start, end=end)))
+        if not words or clip.duration < 0.1:
+            return list(words)
+        saying = Saying(clip, words, language or "en")
+        try:
+            timed = self._loaded().align([saying])[0]
+        except (BackendError, DeviceGone):
+            self.close()
+            self._device = CPU
+            timed = self._loaded().align([saying])[0]
+        return Passage(timed, [], language).shifted(start).words
+
+    def _loaded(self) -> Aligner:
+        if not self._aligner:
+            compute = Compute(choose_device(self._device), self._cancel)
+            self._stack.callback(compute.close)
+            self._aligner = load_aligner(timing_model_path(), compute, self._stack)
+        if not self._aligner:
+            raise WordcueError("To time words exactly, add whisper-base, the timing model.")
+        return self._aligner

@@ -1,0 +1,1 @@
+"""Who says each word: by channel, by track or by a model."""

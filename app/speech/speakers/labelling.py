@@ -1,0 +1,72 @@
+"""Choosing how a job's words get their speakers."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
+from typing import TypeAlias
+
+import numpy as np
+
+from app.base.audio import SAMPLE_RATE, Samples
+from app.base.errors import WordcueError
+from app.engine.capabilities import Feature
+from app.media.decode import Warn, decode_audio, decode_channels
+from app.media.info import MediaInfo
+from app.models.catalogue import SPEAKER_MODEL
+from app.models.store import speaker_model_path
+from app.speech.options import JobOptions
+from app.speech.speakers.microphones import MicrophoneLevels
+from app.speech.speakers.turns import TurnFinder
+from app.speech.transcriber import Transcriber
+from app.speech.transcript_words import speaker_name
+from app.speech.utterances import even_blocks
+from app.subtitles.model import Word
+
+Labeller: TypeAlias = Callable[[list[Word]], list[Word]]
+"""Takes each window's words, in order, and returns them with their speakers."""
+
+
+def speech_audio(info: MediaInfo, track: int, options: JobOptions, warn: Warn) -> Iterable[Samples]:
+    """Return the audio to recognise: one track, or all together if each is a speaker."""
+    if options.speakers == "tracks":
+        return (block.sum(axis=1) for block in _all_tracks(info, warn))
+    return decode_audio(info.path, track, warn=warn)
+
+
+def speaker_labeller(transcriber: Transcriber, info: MediaInfo, track: int) -> Labeller:
+    name, source = info.path.name, transcriber.options.speakers
+    if source == "channels":
+        count = info.track(track).channels
+        if count < 2:
+            raise WordcueError(f"{name} has one channel, so speakers cannot be told by channel.")
+        names = [speaker_name(number + 1) for number in range(count)]
+        levels = MicrophoneLevels(decode_channels(info.path, track), names, transcriber.cancel)
+        if levels.are_alike:
+            raise WordcueError(f"The channels of {name} are alike, so they tell no speakers apart.")
+        return levels.label
+    if source == "tracks":
+        if len(info.audio_tracks) < 2:
+            raise WordcueError(f"{name} has one audio track, so speakers cannot be told by track.")
+        titles = [each.title for each in info.audio_tracks]
+        names = [
+            title if title and titles.count(title) == 1 else speaker_name(number + 1)
+            for number, title in enumerate(titles)
+        ]
+        return MicrophoneLevels(_all_tracks(info, None), names, transcriber.cancel).label
+    if source == "model":
+        # Sortformer keeps a speaker's number over the whole file, which no recognition model does.
+        if model := speaker_model_path():
+            return TurnFinder(transcriber, model, decode_audio(info.path, track)).label
+        if Feature.SPEAKERS not in transcriber.capabilities.features:
+            raise WordcueError(f"To tell speakers apart by voice, add the model {SPEAKER_MODEL}.")
+    return list
+
+
+def _all_tracks(info: MediaInfo, warn: Warn | None) -> Iterator[Samples]:
+    """Yield blocks with a column for each track."""
+    tracks = [
+        even_blocks(decode_audio(info.path, track.number, warn=warn), SAMPLE_RATE)
+        for track in info.audio_tracks
+    ]
+    for blocks in zip_longest(*tracks, fillvalue=np.zeros(0, np.float32)):
+        longest = max(map(len, blocks))
+        yield np.stack([np.pad(block, (0, longest - len(block))) for block in blocks], axis=1)

@@ -1,0 +1,222 @@
+"""Recognition and timing on the chosen device, going on on the CPU if that device fails."""
+
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Self, TypeVar
+
+from msgspec.structs import replace
+
+from app.align.aligner import Saying
+from app.align.clip import Clip
+from app.align.ordering import put_in_order
+from app.base.audio import Samples
+from app.base.cancel import CancelToken
+from app.base.errors import WordcueError
+from app.engine.capabilities import Capabilities
+from app.engine.device import CPU, Device
+from app.engine.devices import choose_device
+from app.engine.errors import BackendError
+from app.engine.options import RunOptions
+from app.engine.session import Session
+from app.models.store import find_model
+from app.speech.engine_recognizer import EngineRecognizer
+from app.speech.events import DeviceInUse, Listener, Notice
+from app.speech.loaded_models import LoadedModels
+from app.speech.option_checks import check_options
+from app.speech.options import JobOptions
+from app.speech.passage import Heard, Passage, Request
+from app.speech.repair import repair
+from app.speech.utterances import detect_voice, join_clips
+from app.subtitles.model import Word
+
+T = TypeVar("T")
+
+
+class Transcriber:
+    """Loads its models at first use, and keeps them from one job to the next."""
+
+    def __init__(self, options: JobOptions, listener: Listener, cancel: CancelToken) -> None:
+        self.options = options
+        self.listener = listener
+        self._cancel = cancel
+        self._models: LoadedModels | None = None
+        self._stream_session: Session | None = None
+        self._gpu_turn = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._models:
+            self._models.close()
+        self._models = self._stream_session = None
+
+    @property
+    def cancel(self) -> CancelToken:
+        return self._cancel
+
+    @cancel.setter
+    def cancel(self, cancel: CancelToken) -> None:
+        self._cancel = cancel
+        if self._models:
+            self._models.compute.cancel = cancel
+
+    def set_options(self, options: JobOptions) -> None:
+        """Change the options between jobs. Models are loaded again only if need be."""
+        keys = [(o.model, o.device, o.whisper_decoder) for o in (self.options, options)]
+        if keys[0] != keys[1]:
+            self.close()
+        self.options = options
+
+    @property
+    def model_path(self) -> Path:
+        if path := find_model(self.options.model):
+            return path
+        raise WordcueError(f"The model {self.options.model} is not installed.")
+
+    @property
+    def models(self) -> LoadedModels:
+        if self._models:
+            return self._models
+        device = choose_device(self.options.device)
+        try:
+            return self._load(device)
+        except BackendError as error:
+            return self._go_on_with_cpu(device, error)
+
+    def start_job(self) -> None:
+        """Load the models, refuse options that they cannot meet, and name the device."""
+        if self._models:
+            self.listener(DeviceInUse(self.device.id, self.device.name))
+        for warning in check_options(self.options, self.models):
+            self.listener(Notice(warning))
+
+    @property
+    def device(self) -> Device:
+        return self.models.compute.device
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self.models.capabilities
+
+    @property
+    def max_seconds(self) -> float:
+        return self.models.max_seconds
+
+    @property
+    def takes_prefix(self) -> bool:
+        return self.models.recognizer.takes_prefix
+
+    def _load(self, device: Device) -> LoadedModels:
+        own_decoder = self.options.whisper_decoder == "wordcue"
+        self._models = LoadedModels(self.model_path, device, self._cancel, own_decoder=own_decoder)
+        self.listener(DeviceInUse(device.id, device.name))
+        return self._models
+
+    def fall_back_to_cpu(self, error: BackendError) -> None:
+        """Load the models again on the CPU, or raise the error if that is where it happened."""
+        self._go_on_with_cpu(self.device, error)
+
+    def _go_on_with_cpu(self, failed: Device, error: BackendError) -> LoadedModels:
+        if not failed.is_gpu:
+            raise error
+        self.listener(Notice(f"{error} Going on with the CPU instead of {failed.name}."))
+        broken, self._stream_session = self._models, None
+        if broken:
+            broken.close()
+        try:
+            return self._load(choose_device(CPU))
+        finally:
+            if self._models is broken:
+                self._models = None
+
+    def using_models(self, work: Callable[[LoadedModels], T]) -> T:
+        """Do the work, and again on the CPU if a GPU fails in it."""
+        if self.device.is_gpu:
+            with self._gpu_turn:
+                try:
+                    return work(self.models)
+                except BackendError as error:
+                    self.fall_back_to_cpu(error)
+        return work(self.models)
+
+    def hear_clips(self, clips: Sequence[Clip], request: Request) -> list[Passage]:
+        """Return each clip's words on its own clock."""
+
+        def hear_all(models: LoadedModels) -> list[Passage]:
+            heard = models.hear(clips, request, self.options)
+            if request.quick or request.prefix or not request.timed:
+                return [Passage(each.words, [], each.language) for each in heard]
+            return [mend(models, clip, each) for clip, each in zip(clips, heard, strict=True)]
+
+        def mend(models: LoadedModels, clip: Clip, heard: Heard) -> Passage:
+            # A vocabulary can be what made the model loop or skip.
+            again, options = Request(language=heard.language), replace(self.options, vocabulary=())
+            return repair(clip, heard, lambda piece: models.hear([piece], again, options)[0])
+
+        return self.using_models(hear_all)
+
+    def hear(
+        self,
+        samples: Samples,
+        start: float,
+        *,
+        language: str | None = None,
+        timed: bool = True,
+        context: str = "",
+        prefix: str = "",
+        quick: bool = False,
+    ) -> Passage:
+        """Recognise up to `max_seconds` of audio that begins at `start`. See `Request`."""
+        clip = join_clips(detect_voice([samples]))
+        if language is None and self.options.languages:
+            language = self.choose_language(clip)
+        request = Request(
+            language=language, timed=timed, context=context, prefix=prefix, quick=quick
+        )
+        return self.hear_clips([clip], request)[0].shifted(start)
+
+    def choose_language(self, clip: Clip) -> str:
+        """Return the likeliest of the languages that the user named."""
+        named = self.options.languages
+        odds = self.using_models(lambda models: models.language_odds(clip)) if named[1:] else {}
+        return max(named, key=lambda code: odds.get(code, 0.0))
+
+    def time_words(
+        self, samples: Samples, start: float, words: Sequence[Word], language: str | None
+    ) -> list[Word]:
+        """Align words to up to 30 s of audio. With no timing model they keep their times."""
+        clip = join_clips(detect_voice([samples]))
+        if not self.models.aligner or not words or not clip.duration:
+            return put_in_order(words, start, start + clip.duration)
+        rate = any(word.confidence is None for word in words)
+        timed = self.align(Saying(clip, words, language or "en"), rate=rate)
+        return Passage(timed, [], language).shifted(start).words
+
+    def align(self, saying: Saying, *, rate: bool = False) -> list[Word]:
+        """Return the words on the clip's clock. There must be a timing model."""
+
+        def align_on(models: LoadedModels) -> list[Word]:
+            assert models.aligner
+            return models.aligner.align([saying], rate=rate)[0]
+
+        return self.using_models(align_on)
+
+    def engine_session(self) -> Session | None:
+        """Return a session for streaming, or None if the model does not stream."""
+        recognizer = self.models.recognizer
+        if not (isinstance(recognizer, EngineRecognizer) and self.capabilities.streams):
+            return None
+        self._stream_session = self._stream_session or recognizer.open_session()
+        self._stream_session.cancel = self._cancel
+        return self._stream_session
+
+    def run_options(self, language: str | None) -> RunOptions:
+        """Return the options for `engine_session`."""
+        recognizer = self.models.recognizer
+        assert isinstance(recognizer, EngineRecognizer)
+        return recognizer.run_options(Request(language=language), self.options)
