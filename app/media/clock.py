@@ -5,7 +5,7 @@ from copy import copy
 from itertools import islice, tee
 
 import numpy as np
-from av import AudioFrame, AudioLayout, AudioResampler
+from av import AudioFifo, AudioFrame, AudioLayout, AudioResampler
 
 from app.base.audio import SAMPLE_RATE, Samples
 
@@ -42,11 +42,11 @@ def place_frames(
                 slipped = False
         if run is None or slipped or run.shape != _shape(frame):
             if run:
-                yield from run.feed(None)
+                yield from run.finish()
             run = _Run(time if slipped or run is None else expected, frame, layout)
         yield from run.feed(frame)
     if run:
-        yield from run.feed(None)
+        yield from run.finish()
 
 
 def fill_holes(
@@ -97,11 +97,22 @@ class _Run:
         # The same number of channels needs no remixing, whatever they are called.
         wanted = None if frame.layout.nb_channels == self._channels else layout
         self._resampler = AudioResampler("flt", wanted, SAMPLE_RATE, frame_size=_PIECE, threads=1)
+        # A call of the resampler costs more than decoding a frame, so frames go in by the second.
+        self._gathered = AudioFifo()
 
-    def feed(self, frame: AudioFrame | None) -> Iterator[tuple[int, Samples]]:
-        """Resample a frame, or with None what is still held."""
-        if frame is not None:
-            self.end += _length(frame)
+    def feed(self, frame: AudioFrame) -> Iterator[tuple[int, Samples]]:
+        self.end += _length(frame)
+        frame.pts = None
+        self._gathered.write(frame)
+        if self._gathered.samples >= frame.sample_rate:
+            yield from self._resample(self._gathered.read())
+
+    def finish(self) -> Iterator[tuple[int, Samples]]:
+        if rest := self._gathered.read():
+            yield from self._resample(rest)
+        yield from self._resample(None)
+
+    def _resample(self, frame: AudioFrame | None) -> Iterator[tuple[int, Samples]]:
         for piece in self._resampler.resample(frame):
             samples = np.nan_to_num(piece.to_ndarray().reshape(-1, self._channels))
             yield self._position, samples.clip(-_LOUDEST, _LOUDEST).astype(np.float32, copy=False)

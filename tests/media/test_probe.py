@@ -1,6 +1,7 @@
 """Tracks, pictures and timecode are found, and bad files are named for what they are."""
 
 import os
+import struct
 from fractions import Fraction
 
 import numpy as np
@@ -44,9 +45,13 @@ def test_a_silent_or_missing_track_is_named_with_the_others(two_tracks):
 
 
 def test_picture_rotation_and_drop_frame_timecode(tmp_path):
-    plain = ffmpeg(*PICTURE, "-t", 1, "-r", "30000/1001", tmp_path / "plain.mov")
-    turned = ["-c", "copy", "-metadata:s:v", "rotate=90", "-timecode", "00:59:58;00"]
-    info = probe(ffmpeg("-i", plain, *turned, tmp_path / "phone.mov"))
+    timing = ["-t", 1, "-r", "30000/1001", "-timecode", "00:59:58;00"]
+    path = ffmpeg(*PICTURE, *timing, tmp_path / "phone.mov")
+    # FFmpeg's options for rotation differ between versions, so the track's matrix is set here.
+    content = bytearray(path.read_bytes())
+    struct.pack_into(">5i", content, content.index(b"tkhd") + 44, 0, 1 << 16, 0, -1 << 16, 0)
+    path.write_bytes(content)
+    info = probe(path)
     assert info.video.frame_rate == Fraction(30000, 1001)
     assert info.video.display_size == (48, 64)
     assert info.timecode == "00:59:58;00"
