@@ -16,7 +16,9 @@ _Thumbnail: TypeAlias = NDArray[np.float32]
 
 _AROUND = 3
 """How many frames on each side show what the shot's own motion looks like."""
-_LEAST_CHANGE = 9.0
+_LEAST_CHANGE = 6.0
+_SURE_CHANGE = 24.0
+"""Between the two, as in dark scenes, the shapes in the picture must have changed too."""
 _TIMES_THE_MOTION = 2.5
 _SHORTEST_SHOT = 0.15
 """A change of frame rate blends two shots in one frame, which is still one cut."""
@@ -35,6 +37,10 @@ def scan_shots(path: Path, start: float = 0.0) -> Iterator[tuple[float, bool]]:
         motion = sorted(each for _, _, each in frames)[-3]
         is_cut = (
             change > max(_LEAST_CHANGE, _TIMES_THE_MOTION * motion)
+            and (
+                change > _SURE_CHANGE
+                or _likeness(frames[_AROUND - 1][1], frames[_AROUND][1]) < 0.45
+            )
             # After a flash, the picture is again what it was.
             and all(
                 _change(frames[_AROUND - before][1], frames[_AROUND + after][1]) > change / 2
@@ -50,6 +56,13 @@ def scan_shots(path: Path, start: float = 0.0) -> Iterator[tuple[float, bool]]:
 
 def _change(before: _Thumbnail, after: _Thumbnail) -> float:
     return float(np.abs(after - before).mean())
+
+
+def _likeness(before: _Thumbnail, after: _Thumbnail) -> float:
+    """Return the correlation of two pictures' brightness. A flat picture is like any other."""
+    first, second = (picture.mean(axis=2) - picture.mean() for picture in (before, after))
+    scale = float(np.linalg.norm(first) * np.linalg.norm(second))
+    return float((first * second).sum()) / scale if scale > 1 else 1.0
 
 
 def _padded(frames: Iterator[tuple[float, _Thumbnail]]) -> Iterator[tuple[float, _Thumbnail]]:

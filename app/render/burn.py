@@ -5,7 +5,6 @@ from bisect import bisect_right
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QImage, QPainter
 
@@ -18,7 +17,7 @@ from app.subtitles.formats.losses import burn_warnings
 from app.subtitles.formats.options import ExportOptions
 from app.subtitles.formats.runs import with_names_in_text
 from app.subtitles.model import Cue, Document
-from app.subtitles.styles import Style, style_of
+from app.subtitles.styles import Style, style_of, with_highlight
 from app.subtitles.timeline import screenfuls
 
 _EARLY = 0.002
@@ -51,7 +50,7 @@ def burn_subtitles(
         raise WordcueError("No fonts are installed, so subtitles cannot be drawn.")
     style = style_of(document)
     if options.highlight is not None:
-        style = replace(style, look=replace(style.look, highlight=options.highlight))
+        style = with_highlight(style, options.highlight)
     cues = with_names_in_text(document.cues) if options.names else list(document.cues)
     captions = _Captions(cues, style, burnt_size(picture))
     return burn_warnings(document) + burn_overlays(video, target, track, captions.at, progress)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from app.subtitles.composing.composer import Composer, is_dialogue
 from app.subtitles.glossary import Glossary
 from app.subtitles.model import Cue, Document, Word
+from app.subtitles.styles import Style
 from app.subtitles.text import is_sound_label
 
 
@@ -18,9 +19,10 @@ def compose(
     after: float | None = None,
     before: float | None = None,
     glossary: Glossary | None = None,
+    style: Style | None = None,
 ) -> list[Cue]:
     """Return cues for the words. `after` and `before` are the neighbours' out and in times."""
-    composer = Composer(document, words, glossary)
+    composer = Composer(document, words, glossary, style)
     return composer.place(composer.group(words, before), after, before)
 
 

@@ -1,26 +1,28 @@
 """The user's names and terms: stored once, and used for prompts, corrections and line breaks."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from app.base.errors import WordcueError
 from app.base.settings import Settings
 from app.subtitles.language import bare
 from app.subtitles.model import Word
-from app.subtitles.text import ends_sentence, read_text_file, split_words
+from app.subtitles.term_lists import clean_terms, read_terms
+from app.subtitles.text import ends_sentence, split_words
 from app.subtitles.word_classes import small_words, word_classes
 
-MAX_TERMS = 10_000
-MAX_TERM_LENGTH = 100
+__all__ = [
+    "Glossary",
+    "NearMiss",
+    "correction",
+    "load_terms",
+    "read_terms",
+    "save_terms",
+    "stored_glossary",
+]
 
-_HEADING = re.compile(r"(?i)(terms?|names?|words?|glossary|vocabulary|phrases?|entry|begriff):?")
-_BULLET = re.compile(r"^(?:[-*•–]|\d{1,4}[.)])\s+")
 _SAME_SOUNDS = [
     (re.compile(spelling), sound)
     for spelling, sound in (
@@ -142,83 +144,12 @@ def correction(words: Sequence[Word], term: str) -> str:
     return before + term + ("" if term.endswith(after) else after)
 
 
-def parse_terms(text: str) -> list[str]:
-    """Read pasted terms: one on each line, or with commas, semicolons or tabs between them."""
-    lines = [line for line in text.splitlines() if not line.lstrip().startswith("#")]
-    rows = _rows("\n".join(lines))
-    if _has_heading(rows):
-        return _first_column(rows)
-    return _clean(cell for row in rows for cell in row)
-
-
-def read_terms(path: Path) -> list[str]:
-    """Read a list of terms, or the first column of a CSV or TSV table."""
-    text = read_text_file(path)
-    rows = _rows(text) if path.suffix.lower() in (".csv", ".tsv") else []
-    return _first_column(rows) if len(rows) > 1 else parse_terms(text)
-
-
-def _rows(text: str) -> list[list[str]]:
-    text = re.sub(r"\A\"?sep=.\"?\n", "", text)
-    delimiter = max("\t;,，、", key=text.count)
-    try:
-        rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        return [row for row in rows if any(cell.strip() for cell in row)]
-    except csv.Error as error:
-        raise WordcueError(f"The glossary is not a list of terms: {error}.") from error
-
-
-def _heading_cell(rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
-    cells = (
-        (at, column, cell) for at, row in enumerate(rows[:6]) for column, cell in enumerate(row)
-    )
-    return next(
-        ((at, column) for at, column, cell in cells if _HEADING.fullmatch(cell.strip())), None
-    )
-
-
-def _has_heading(rows: Sequence[Sequence[str]]) -> bool:
-    heading = _heading_cell(rows)
-    return (
-        heading is not None
-        and heading[0] + 1 < len(rows)
-        and (heading[0] == 0 or len(rows[heading[0]]) > 1)
-    )
-
-
-def _first_column(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Return the column under a heading such as "Term", or else the first that has text."""
-    heading = _heading_cell(rows)
-    if heading is None:
-        return _clean(next(cell for cell in row if cell.strip()) for row in rows)
-    at, column = heading
-    return _clean(row[column] for row in rows[at + 1 :] if len(row) > column and row != rows[at])
-
-
-def _clean(cells: Iterable[str]) -> list[str]:
-    terms: dict[str, str] = {}
-    for cell in cells:
-        term = _BULLET.sub(
-            "", " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
-        )
-        if len(term) > MAX_TERM_LENGTH:
-            raise WordcueError(
-                f'The term "{term[:30]}…" is over {MAX_TERM_LENGTH} characters: '
-                "put each name or term on a line of its own."
-            )
-        if any(map(str.isalnum, term)):
-            terms.setdefault(term.casefold(), term)
-        if len(terms) > MAX_TERMS:
-            raise WordcueError(f"A glossary holds at most {MAX_TERMS:,} terms.")
-    return list(terms.values())
-
-
 def load_terms() -> tuple[str, ...]:
     return _Stored.load().terms
 
 
 def save_terms(terms: Iterable[str]) -> None:
-    _Stored(terms=tuple(_clean(terms))).save()
+    _Stored(terms=tuple(clean_terms(terms))).save()
 
 
 def stored_glossary() -> Glossary:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from app.subtitles.language import document_language, rule_language
 from app.subtitles.model import Cue, Document, Word, join_words
-from app.subtitles.styles import Limits, style_of
+from app.subtitles.styles import Limits, Style, style_of
 
 
 class Ruler:
     """Measures cues of one document. Make one and use it for many cues."""
 
-    def __init__(self, document: Document) -> None:
-        self.style = style_of(document)
+    def __init__(self, document: Document, style: Style | None = None) -> None:
+        self.style = style or style_of(document)
         self.language = document_language(document)
 
     def limits(self, words: Sequence[Word]) -> Limits:

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from app.base.errors import WordcueError
 from app.base.files import write_atomically
@@ -51,7 +52,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Look(Struct, frozen=True, forbid_unknown_fields=True):
     font: Annotated[str, Meta(pattern="^[^,\n\r]+$")] = "Arial"
-    size: Annotated[float, Meta(ge=1, le=30)] = 6
+    size: Annotated[float, Meta(ge=1, le=30)] = 7
     """The height of a line, in percent of the picture's shorter side."""
     bold: bool = False
     colour: Colour = "#FFFFFF"
@@ -94,6 +95,25 @@ def base_language(language: str | None) -> str:
     """Return "de" for "de-AT", and "zh" for Cantonese, which shares its line rules."""
     code = (language or "").lower().replace("_", "-").partition("-")[0]
     return "zh" if code in ("yue", "cmn") else code
+
+
+def with_highlight(style: Style, highlight: bool) -> Style:
+    return replace(style, look=replace(style.look, highlight=highlight))
+
+
+def with_limit(style: Style, language: str, name: str, value: float) -> Style:
+    """Change one limit for a language, or with "" for most: those that agreed so far follow."""
+    if language:
+        own = replace(style.limits_for(language), **{name: value})
+        return replace(style, languages=style.languages | {language: own})
+    usual = style.limits
+    languages = {
+        code: replace(own, **{name: value})
+        if own.line_length == usual.line_length and getattr(own, name) == getattr(usual, name)
+        else own
+        for code, own in style.languages.items()
+    }
+    return replace(style, limits=replace(usual, **{name: value}), languages=languages)
 
 
 def list_styles() -> list[str]:
@@ -161,4 +181,4 @@ def _decode(content: bytes | str, name: str) -> Style:
         raise WordcueError(f'The style "{name}" is not valid: {error}.') from error
     if style.min_duration >= style.max_duration:
         raise WordcueError(f'The style "{name}" has a minimum duration over its maximum.')
-    return msgspec.structs.replace(style, name=name)
+    return replace(style, name=name)

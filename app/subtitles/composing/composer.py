@@ -14,6 +14,7 @@ from app.subtitles.glossary import Glossary, stored_glossary
 from app.subtitles.language import guess_language, rule_language
 from app.subtitles.measure import Ruler
 from app.subtitles.model import Cue, Document, Word
+from app.subtitles.styles import Style
 from app.subtitles.text import ends_sentence, is_sound_label
 
 _LONGEST_PAUSE_IN_DIALOGUE = 1.0
@@ -23,9 +24,13 @@ class Composer:
     """Groups words into cues, and then gives those their times."""
 
     def __init__(
-        self, document: Document, sample: Sequence[Word] = (), glossary: Glossary | None = None
+        self,
+        document: Document,
+        sample: Sequence[Word] = (),
+        glossary: Glossary | None = None,
+        style: Style | None = None,
     ) -> None:
-        self.ruler = Ruler(document)
+        self.ruler = Ruler(document, style)
         self.ruler.language = self.ruler.language or guess_language(sample)
         self.style = self.ruler.style
         self.clock = Clock(document, self.style)

@@ -1,0 +1,103 @@
+"""Reading names and terms from pasted text, lists and spreadsheet tables."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias
+
+from app.base.errors import WordcueError
+from app.subtitles.text import read_text_file
+
+MAX_TERMS = 10_000
+MAX_TERM_LENGTH = 100
+
+_Rows: TypeAlias = list[list[str]]
+_DELIMITERS = "\t;,|，、"
+_HEADING = re.compile(r"(?i)(terms?|names?|words?|glossary|vocabulary|phrases?|begriff|terme):?")
+_BULLET = re.compile(r"^(?:[-*•–]|\d{1,4}[.)])\s+")
+
+
+def parse_terms(text: str) -> list[str]:
+    """Read terms that have line ends, commas or semicolons between them, or a pasted table."""
+    rows = _rows(text)
+    heading = _heading(rows)
+    if heading and len(rows[heading[0]]) > 1:
+        return _column(rows)
+    lines = [line for line in text.split("\n") if not line.lstrip().startswith("#")]
+    cells = [cell for line in lines for row in _rows(line) for cell in row]
+    return clean_terms(cells[1:] if heading == (0, 0) else cells)
+
+
+def read_terms(path: Path) -> list[str]:
+    """Read a list of terms, or one column of a CSV or TSV table."""
+    text = read_text_file(path)
+    rows = _rows(text) if path.suffix.lower() in (".csv", ".tsv") else []
+    return _column(rows) if len(rows) > 1 else parse_terms(text)
+
+
+def as_list(terms: Iterable[str]) -> str:
+    """Return the terms as text that `parse_terms` reads back."""
+    quoted = (
+        '"{}"'.format(term.replace('"', '""'))
+        if re.search(f'^["#]|[{_DELIMITERS}]', term)
+        else term
+        for term in terms
+    )
+    return "\n".join(quoted)
+
+
+def _rows(text: str) -> _Rows:
+    text = re.sub(r"\A\"?sep=.\"?\n", "", text)
+    unquoted = re.sub(r'"[^"]*"', "", text[:100_000])
+    delimiter = max(_DELIMITERS, key=unquoted.count)
+    try:
+        rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        return [row for row in rows if "".join(row).strip() and not row[0].startswith("# ")]
+    except csv.Error as error:
+        raise WordcueError(f"The glossary is not a list of terms: {error}.") from error
+
+
+def _heading(rows: _Rows) -> tuple[int, int] | None:
+    """Return the row and column of a heading such as "Term". Titles may stand above it."""
+    top = rows[: min(6, len(rows) - 1)]
+    found = [
+        (at, column)
+        for at, row in enumerate(top)
+        for column, cell in enumerate(row)
+        if _HEADING.fullmatch(cell.strip())
+    ]
+    return max(found, key=lambda place: sum(map(bool, rows[place[0]])), default=None)
+
+
+def _column(rows: _Rows) -> list[str]:
+    """Return the column under the heading, or else each row's first cell that is not a number."""
+    heading = _heading(rows)
+    if heading is None:
+        return clean_terms(
+            next((cell for cell in row if re.search(r"[^\W\d]", cell)), "") for row in rows
+        )
+    at, column = heading
+    return clean_terms(
+        row[column] for row in rows[at + 1 :] if len(row) > column and row != rows[at]
+    )
+
+
+def clean_terms(cells: Iterable[str]) -> list[str]:
+    """Tidy terms, and drop empty and repeated ones."""
+    terms: dict[str, str] = {}
+    for cell in cells:
+        visible = re.sub("[\u200b\ufeff\x00-\x08\x0e-\x1b]", "", unicodedata.normalize("NFC", cell))
+        term = _BULLET.sub("", " ".join(visible.split()))
+        if len(term) > MAX_TERM_LENGTH:
+            raise WordcueError(
+                f'The term "{term[:30]}…" is over {MAX_TERM_LENGTH} characters: '
+                "put each name or term on a line of its own."
+            )
+        if any(map(str.isalnum, term)):
+            terms.setdefault(term.casefold(), term)
+        if len(terms) > MAX_TERMS:
+            raise WordcueError(f"A glossary holds at most {MAX_TERMS:,} terms.")
+    return list(terms.values())

@@ -1,0 +1,252 @@
+"""The choices for each kind of export, with a preview beside them."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFontDatabase, QImage, QTransform
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.subtitles.formats.options import ExportOptions
+from app.subtitles.model import Cue, Document
+from app.subtitles.styles import style_of, with_highlight
+from app.views.look_preview import LookPreview
+from app.views.theme import plain_label
+from app.workers.export import Preview, Request, Source
+
+_CHOICES_WIDTH = 280
+
+
+class Page(QWidget):
+    """A format, the options that apply to it, and a preview."""
+
+    changed = Signal()
+
+    def __init__(
+        self, document: Document, formats: dict[str, tuple[str, str]], preview: QWidget
+    ) -> None:
+        """`formats` gives each extension a name and a sentence on what it is for."""
+        super().__init__()
+        self._document, self._formats = document, formats
+        self._has_speakers = any(cue.words[0].speaker for cue in document.cues if cue.words)
+        self.format = QComboBox(accessibleName=self.tr("Format"), maxVisibleItems=len(formats))
+        for suffix, (name, _) in formats.items():
+            self.format.addItem(f"{name} ({suffix})", suffix)
+        self.format.currentIndexChanged.connect(self._choice_changed)
+        self._purpose = plain_label(role="muted", wrap=True)
+
+        choices = QWidget()
+        choices.setFixedWidth(_CHOICES_WIDTH)
+        self._column = QVBoxLayout(choices)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(10)
+        self._column.addStretch()
+        for widget in (self.format, self._purpose):
+            self._add(widget)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 16, 0, 0)
+        row.setSpacing(20)
+        row.addWidget(choices)
+        row.addWidget(preview, 1)
+
+    @property
+    def suffix(self) -> str:
+        return str(self.format.currentData())
+
+    def choose_format(self, suffix: str) -> bool:
+        index = self.format.findData(suffix)
+        if index >= 0:
+            self.format.setCurrentIndex(index)
+        return index >= 0
+
+    def request(self) -> Request:
+        raise NotImplementedError
+
+    def show_preview(self, preview: Preview) -> None:
+        """Pages whose preview is text show it."""
+
+    def _add(self, widget: QWidget) -> None:
+        self._column.insertWidget(self._column.count() - 1, widget)
+
+    def _option(self, text: str, *, checked: bool = False) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setChecked(checked)
+        box.toggled.connect(self._choice_changed)
+        self._add(box)
+        return box
+
+    def _show_options(self) -> None:
+        self._purpose.setText(self._formats[self.suffix][1])
+
+    def _choice_changed(self) -> None:
+        self._show_options()
+        self.changed.emit()
+
+
+class TextPage(Page):
+    def __init__(self, document: Document, formats: dict[str, tuple[str, str]]) -> None:
+        text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        super().__init__(document, formats, text)
+        self.text = text
+        text.setAccessibleName(self.tr("Preview"))
+        text.setPlaceholderText(self.tr("There is nothing to export."))
+
+    def show_preview(self, preview: Preview) -> None:
+        more = "\n\n" + self.tr("… (the preview ends here; the file goes on)")
+        scrolled = self.text.verticalScrollBar().value()
+        self.text.setPlainText(preview.text.rstrip() + more * preview.shortened)
+        self.text.verticalScrollBar().setValue(scrolled)
+
+
+class SubtitlesPage(TextPage):
+    def __init__(self, document: Document) -> None:
+        tr = SubtitlesPage.tr
+        super().__init__(
+            document,
+            {
+                ".srt": ("SRT", tr("Works in nearly every player, site and video editor.")),
+                ".vtt": ("WebVTT", tr("For the web. Holds speakers, positions and word times.")),
+                ".ass": ("ASS", tr("Carries the style’s look: font, colours and position.")),
+                ".ttml": ("TTML", tr("IMSC 1.1, for broadcasters and streaming services.")),
+                ".sbv": ("SBV", tr("YouTube’s plain format.")),
+                ".json": ("JSON", tr("Every word with its times, as Whisper tools read it.")),
+                ".csv": ("CSV", tr("One row for each cue, for spreadsheets.")),
+            },
+        )
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._imported = "ass.styles" in document.extras
+        lit = style_of(document).look.highlight and not self._imported
+        self.word_times = self._option(self.tr("Time each word"))
+        self.highlight = self._option(self.tr("Highlight the spoken word"), checked=lit)
+        self.restyle = self._option(self.tr("Replace the file’s own styles"))
+        self.names = self._option(self.tr("Include speakers’ names"), checked=True)
+        self.names_in_text = self._option(self.tr("Put speakers’ names in the text"))
+        self.picture: tuple[int, int] | None = None
+        self._show_options()
+
+    def _show_options(self) -> None:
+        super()._show_options()
+        plain = self.suffix in (".srt", ".sbv")
+        self.word_times.setVisible(self.suffix == ".vtt")
+        self.highlight.setVisible(self.suffix == ".ass")
+        self.restyle.setVisible(self.suffix == ".ass" and self._imported)
+        self.names.setVisible(self._has_speakers and not plain)
+        self.names_in_text.setVisible(self._has_speakers and plain)
+
+    def request(self) -> Request:
+        plain = self.suffix in (".srt", ".sbv")
+        options = ExportOptions(
+            word_times=self.word_times.isChecked(),
+            highlight=self.highlight.isChecked(),
+            restyle=self.restyle.isChecked(),
+            picture=self.picture,
+            names=(self.names_in_text.isChecked() or None) if plain else self.names.isChecked(),
+        )
+        return Request(self.suffix, options)
+
+
+class TranscriptPage(TextPage):
+    def __init__(self, document: Document, title: str) -> None:
+        tr = TranscriptPage.tr
+        super().__init__(
+            document,
+            {
+                ".docx": ("Word", tr("Paragraphs, with italics and your highlights.")),
+                ".txt": (tr("Plain text"), tr("Paragraphs and nothing else.")),
+                ".md": ("Markdown", tr("Paragraphs, for notes and the web.")),
+            },
+        )
+        self.title = QLineEdit(title, placeholderText=self.tr("None"), clearButtonEnabled=True)
+        self.title.setAccessibleName(self.tr("Title"))
+        self.title.textChanged.connect(self._choice_changed)
+        self._add(plain_label(self.tr("Title")))
+        self._add(self.title)
+        self.times = self._option(self.tr("Time of each paragraph"))
+        self.names = self._option(self.tr("Speakers’ names"), checked=True)
+        self.remove_fillers = self._option(self.tr("Remove fillers (um, uh)"))
+        self.leave_out = self._option(self.tr("Leave out excluded passages"), checked=True)
+        self.highlights_only = self._option(self.tr("Only highlighted passages"))
+        words = document.words
+        self.names.setVisible(self._has_speakers)
+        self.leave_out.setVisible(any(word.excluded for word in words))
+        self.highlights_only.setVisible(any(word.highlighted for word in words))
+        self._show_options()
+
+    def request(self) -> Request:
+        options = ExportOptions(
+            title=self.title.text(),
+            times=self.times.isChecked(),
+            names=self.names.isChecked(),
+            remove_fillers=self.remove_fillers.isChecked(),
+            keep_excluded=not self.leave_out.isChecked(),
+            highlights_only=self.highlights_only.isChecked(),
+        )
+        return Request(self.suffix, options)
+
+
+class VideoPage(Page):
+    def __init__(self, document: Document, sample: Cue | None) -> None:
+        tr = VideoPage.tr
+        look = LookPreview()
+        super().__init__(
+            document,
+            {
+                ".mp4": ("MP4", tr("Plays on phones and on the web.")),
+                ".mkv": ("MKV", tr("Holds any video and audio, and styled tracks.")),
+            },
+            look,
+        )
+        self._look, self._sample = look, sample
+        self.burn = QRadioButton(self.tr("Burn into the picture"), checked=True)
+        self.track = QRadioButton(self.tr("Add as a track"))
+        for button, meaning in (
+            (self.burn, self.tr("Always shown, in the style’s look. The video is encoded again.")),
+            (
+                self.track,
+                self.tr(
+                    "Viewers can switch it off, and their player draws it. Quick, with no loss of quality."
+                ),
+            ),
+        ):
+            self._add(button)
+            label = plain_label(meaning, "muted", wrap=True)
+            label.setContentsMargins(24, 0, 0, 0)
+            self._add(label)
+        self.burn.toggled.connect(self._choice_changed)
+        self.highlight = self._option(
+            self.tr("Highlight the spoken word"), checked=style_of(document).look.highlight
+        )
+        self.names = self._option(self.tr("Put speakers’ names in the text"))
+        self.names.setVisible(self._has_speakers)
+        self._show_options()
+
+    def show_source(self, source: Source) -> None:
+        if source.still and source.media and source.media.video:
+            pixels, width, height = source.still
+            image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+            self._look.set_picture(
+                image.transformed(QTransform().rotate(-source.media.video.rotation))
+            )
+
+    def _show_options(self) -> None:
+        super()._show_options()
+        can_highlight = self.burn.isChecked() or self.suffix == ".mkv"
+        self.highlight.setEnabled(can_highlight)
+        style = with_highlight(
+            style_of(self._document), can_highlight and self.highlight.isChecked()
+        )
+        time = self._sample.words[len(self._sample.words) // 2].start if self._sample else 0.0
+        self._look.show_cue(self._sample, style, time + 0.001)
+
+    def request(self) -> Request:
+        options = ExportOptions(
+            highlight=self.highlight.isChecked(), names=self.names.isChecked() or None
+        )
+        return Request(self.suffix, options, "burn" if self.burn.isChecked() else "track")
