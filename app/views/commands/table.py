@@ -48,7 +48,8 @@ class CommandTable(QObject):
             Command("export", self.tr("Export…"), "Ctrl+E", "export"),
             Command("versions", self.tr("Versions…")),
             None,
-            Command("locate_media", self.tr("Choose Video or Audio…")),
+            Command("transcribe_again", self.tr("Transcribe Again…")),
+            Command("locate_media", self.tr("Choose Video or Audio…"), "", "video"),
             Command("choose_track", self.tr("Choose Audio Track…")),
             None,
             Command("library", self.tr("Back to Library"), "Ctrl+W", "back"),
@@ -57,7 +58,7 @@ class CommandTable(QObject):
 
     def _edit(self) -> tuple[Entry, ...]:
         speakers = (
-            Command("set_speaker", self.tr("Set Speaker…"), "Ctrl+Shift+D"),
+            Command("set_speaker", self.tr("Set Speaker…"), "Ctrl+Shift+D", "speaker"),
             Command("next_speaker", self.tr("Give Turn to Next Speaker"), "Ctrl+D"),
             Command("rename_speaker", self.tr("Rename Speaker Everywhere…")),
         )
@@ -97,7 +98,7 @@ class CommandTable(QObject):
             Command("insert_sound", self.tr("Insert Sound Label"), "Ctrl+Shift+N"),
             Command("delete", self.tr("Delete Cue"), "Del Alt+Del", "trash"),
             None,
-            Command("top", self.tr("Show at Top of Picture"), "Ctrl+T", checkable=True),
+            Command("top", self.tr("Show at Top of Picture"), "Ctrl+T", "top", checkable=True),
             Command("reflow", self.tr("Re-flow Selection"), "Ctrl+Shift+R"),
         )
 
@@ -111,8 +112,8 @@ class CommandTable(QObject):
             Command("out_later", self.tr("Out Time a Frame Later"), "Ctrl+F12"),
         )
         return (
-            Command("set_in", self.tr("Set In Time at Playhead"), "F11"),
-            Command("set_out", self.tr("Set Out Time at Playhead"), "F12"),
+            Command("set_in", self.tr("Set In Time at Playhead"), "F11", "set-in"),
+            Command("set_out", self.tr("Set Out Time at Playhead"), "F12", "set-out"),
             Menu(self.tr("Nudge"), nudges),
             None,
             Command("shift", self.tr("Shift Times…")),
@@ -127,7 +128,7 @@ class CommandTable(QObject):
     def _playback(self) -> tuple[Entry, ...]:
         return (
             Command("play", self.tr("Play or Pause"), "Space Ctrl+Space", "play"),
-            Command("play_cue", self.tr("Play Cue"), "F5"),
+            Command("play_cue", self.tr("Play Cue"), "F5", "play-cue"),
             Command("loop", self.tr("Loop Cue"), "Ctrl+L", "loop", checkable=True),
             None,
             Command("skip_back", self.tr("Back 2 Seconds"), "F6"),
@@ -152,17 +153,21 @@ class CommandTable(QObject):
             Command("problems", self.tr("Problems"), "Ctrl+F8", "warning", checkable=True),
             Command("spelling", self.tr("Check Spelling"), checkable=True),
             None,
-            Command("transcribe_again", self.tr("Transcribe Selection Again…"), "Ctrl+Shift+T"),
+            Command("transcribe_selection", self.tr("Transcribe Selection Again…"), "Ctrl+Shift+T"),
         )
 
     def _view(self) -> tuple[Entry, ...]:
         return (
-            Command("subtitles_layout", self.tr("Subtitles"), "Ctrl+1", checkable=True),
-            Command("transcript_layout", self.tr("Transcript"), "Ctrl+2", checkable=True),
+            Command(
+                "subtitles_layout", self.tr("Subtitles"), "Ctrl+1", "subtitles", checkable=True
+            ),
+            Command(
+                "transcript_layout", self.tr("Transcript"), "Ctrl+2", "transcript", checkable=True
+            ),
             None,
             Command("zoom_in", self.tr("Zoom In"), "Ctrl++ Ctrl+=", "zoom-in"),
             Command("zoom_out", self.tr("Zoom Out"), "Ctrl+-", "zoom-out"),
-            Command("zoom_all", self.tr("Zoom to Whole Recording"), "Ctrl+0"),
+            Command("zoom_all", self.tr("Zoom to Whole Recording"), "Ctrl+0", "zoom-fit"),
             None,
             Command("timecode", self.tr("Show SMPTE Timecode"), checkable=True),
         )

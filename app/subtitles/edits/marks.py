@@ -1,0 +1,84 @@
+"""Edits that mark words and cues, and change no text or time."""
+
+from collections.abc import Collection, Iterable
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from app.subtitles.edits.change import difference, with_cues
+from app.subtitles.edits.lines import wrapped
+from app.subtitles.model import Cue, Document, Marker
+from app.subtitles.positions import Index
+from app.subtitles.text import ends_sentence
+
+
+def mark_words(document: Document, runs: Iterable[range], **fields: Any) -> Document:
+    """Set these fields in the words of these numbers."""
+    index = Index(document)
+    changed: dict[int, Cue] = {}
+    for run in runs:
+        for cue, first, stop in index.pieces(run):
+            words = list(changed.get(cue.id, cue).words)
+            words[first:stop] = [replace(word, **fields) for word in words[first:stop]]
+            changed[cue.id] = replace(cue, words=tuple(words))
+    return with_cues(document, changed.values())
+
+
+def toggle_words(
+    document: Document, runs: Collection[range], mark: Literal["italic", "highlighted", "excluded"]
+) -> Document:
+    """Give the words a mark, or take it off if they all have it."""
+    index = Index(document)
+    marked = all(getattr(word, mark) for run in runs for word in index.words_in(run))
+    return mark_words(document, runs, **{mark: not marked})
+
+
+def toggle_top(document: Document, cues: Collection[Cue]) -> Document:
+    top = not all(cue.top for cue in cues)
+    return with_cues(document, (replace(cue, top=top) for cue in cues))
+
+
+def dismiss_marker(document: Document, marker: Marker) -> Document:
+    return replace(document, markers=tuple(kept for kept in document.markers if kept != marker))
+
+
+def speakers(document: Document) -> list[str]:
+    """Return the speakers' names, in the order they first speak."""
+    names = dict.fromkeys([word.speaker for cue in document.cues for word in cue.words])
+    return [name for name in names if name]
+
+
+def set_speaker(document: Document, runs: Collection[range], name: str | None) -> Document:
+    """Name who says these words. A cue that two people now share gets a dashed line for each."""
+    named = mark_words(document, runs, speaker=name)
+    cues = difference(document, named).upserted
+    shared = (cue for cue in cues if cue.dashed or len({word.speaker for word in cue.words}) == 2)
+    return with_cues(named, (wrapped(document, cue) for cue in shared))
+
+
+def rename_speaker(document: Document, old: str, new: str | None) -> Document:
+    renamed = (
+        replace(
+            cue, words=tuple(replace(w, speaker=new) if w.speaker == old else w for w in cue.words)
+        )
+        for cue in document.cues
+        if any(word.speaker == old for word in cue.words)
+    )
+    return with_cues(document, renamed)
+
+
+def sentence_around(index: Index, word: int, within: range) -> range:
+    words = enumerate(index.words_in(within), within.start)
+    edges = [within.start, *(n + 1 for n, each in words if ends_sentence(each)), within.stop]
+    return range(max(n for n in edges if n <= word), min(n for n in edges if n > word))
+
+
+def turn_around(document: Document, word: int) -> range:
+    """Return the run of words around this one that have its speaker."""
+    words = document.words
+    first, stop = word, word + 1
+    while first > 0 and words[first - 1].speaker == words[word].speaker:
+        first -= 1
+    while stop < len(words) and words[stop].speaker == words[word].speaker:
+        stop += 1
+    return range(first, stop)

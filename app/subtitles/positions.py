@@ -1,0 +1,148 @@
+"""Finding cues and words by id, number and time, and places in their text."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
+from typing import NamedTuple
+
+from app.subtitles.model import Cue, Document, Word, join_words
+
+_start = attrgetter("start")
+
+
+class Place(NamedTuple):
+    """A place in a cue's text, which means the same however the text is spaced and wrapped."""
+
+    cue_id: int
+    ink: int
+    """How many characters other than white space come before it."""
+
+
+class Selection(NamedTuple):
+    cue_ids: tuple[int, ...] = ()
+    """The first is the current cue."""
+    text: tuple[Place, Place] | None = None
+    """The selected text, or the text cursor if both places are the same."""
+
+
+def ink_length(text: str) -> int:
+    return len("".join(text.split()))
+
+
+def word_place(cue: Cue, number: int) -> Place:
+    """Return the place where the cue's word of this number starts."""
+    return Place(cue.id, sum(ink_length(word.text) for word in cue.words[:number]))
+
+
+def word_at_ink(words: Sequence[Word], ink: int) -> int:
+    """Return the number of the word that holds this character, or the count past the last."""
+    return bisect_right(list(accumulate(ink_length(word.text) for word in words)), ink)
+
+
+def word_spans(text: str, texts: Iterable[str]) -> list[tuple[int, int]]:
+    """Return where each of the texts lies in a text made of them, with any spacing."""
+    inked = [offset for offset, character in enumerate(text) if not character.isspace()]
+    spans: list[tuple[int, int]] = []
+    ink = end = 0
+    for word in texts:
+        length = ink_length(word)
+        if ink + length > len(inked):
+            break
+        start, end = (inked[ink], inked[ink + length - 1] + 1) if length else (end, end)
+        spans.append((start, end))
+        ink += length
+    return spans
+
+
+def text_between(cue: Cue, start: Place, end: Place) -> str:
+    text = join_words(cue.words)
+    spans = word_spans(text, ["x" * start.ink, "x" * (end.ink - start.ink)])
+    return text[slice(*spans[1])] if len(spans) > 1 else ""
+
+
+class Index:
+    """Look-ups in one document, each built when first needed. Words are numbered throughout."""
+
+    def __init__(self, document: Document) -> None:
+        self.cues = document.cues
+
+    @cached_property
+    def rows(self) -> dict[int, int]:
+        return {cue.id: row for row, cue in enumerate(self.cues)}
+
+    @cached_property
+    def first_words(self) -> list[int]:
+        """The number of each cue's first word, and then the count of all."""
+        return list(accumulate([len(cue.words) for cue in self.cues], initial=0))
+
+    @cached_property
+    def _latest_ends(self) -> list[float]:
+        return list(accumulate([cue.end for cue in self.cues], max))
+
+    @property
+    def end(self) -> float:
+        return self._latest_ends[-1] if self.cues else 0.0
+
+    def cue(self, cue_id: int) -> Cue:
+        return self.cues[self.rows[cue_id]]
+
+    def rows_between(self, start: float, end: float) -> range:
+        """Return rows that include every cue shown between these times."""
+        return range(
+            bisect_right(self._latest_ends, start), bisect_right(self.cues, end, key=_start)
+        )
+
+    def rows_at(self, time: float) -> list[int]:
+        return [row for row in self.rows_between(time, time) if self.cues[row].end > time]
+
+    def row_from(self, time: float) -> int:
+        """Return the row of the first cue that starts at or after this time."""
+        return bisect_left(self.cues, time, key=_start)
+
+    def word_at(self, time: float) -> int | None:
+        """Return the number of the word being spoken."""
+        following = bisect_right(self.cues, time, key=_start)
+        # A cue put on a frame or a cut can start a little after its first word.
+        for row in (following, following - 1):
+            if 0 <= row < len(self.cues):
+                words = self.cues[row].words
+                number = bisect_right(words, time, key=_start) - 1
+                if number >= 0 and time < words[number].end + 0.15:
+                    return self.first_words[row] + number
+        return None
+
+    def locate(self, word: int) -> tuple[int, int]:
+        """Return a word's row, and its number in that cue."""
+        row = bisect_right(self.first_words, word) - 1
+        return row, word - self.first_words[row]
+
+    def word(self, word: int) -> Word:
+        row, number = self.locate(word)
+        return self.cues[row].words[number]
+
+    def words_of(self, row: int) -> range:
+        return range(self.first_words[row], self.first_words[row + 1])
+
+    def pieces(self, words: range) -> Iterator[tuple[Cue, int, int]]:
+        """Yield each cue that holds some of these words, with the slice of it that they are."""
+        word = words.start
+        while word < words.stop:
+            row, first = self.locate(word)
+            stop = min(len(self.cues[row].words), first + words.stop - word)
+            yield self.cues[row], first, stop
+            word += stop - first
+
+    def words_in(self, words: range) -> list[Word]:
+        return [word for cue, first, stop in self.pieces(words) for word in cue.words[first:stop]]
+
+    def words_between(self, start: Place, end: Place) -> range:
+        """Return the words that the text between two places touches."""
+
+        def number(cue_id: int, ink: int) -> int:
+            row = self.rows[cue_id]
+            return self.first_words[row] + word_at_ink(self.cues[row].words, ink)
+
+        stop = number(end.cue_id, end.ink - 1) + 1 if end.ink else number(end.cue_id, 0)
+        return range(number(*start), min(stop, self.first_words[-1]))

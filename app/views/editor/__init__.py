@@ -1,0 +1,1 @@
+"""The editor: the Subtitles and Transcript layouts of one document."""

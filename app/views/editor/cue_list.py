@@ -1,0 +1,196 @@
+"""The list of cues."""
+
+from itertools import groupby
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from app.subtitles.positions import Selection, word_place
+from app.views.editor.cue_model import Column, CueModel
+from app.views.editor.cue_row import PADDING, CueRow
+from app.views.editor.reviewer import Reviewer
+from app.views.editor.workspace import Workspace
+from app.views.theme import colours, notifier, styled
+
+_CACHED_ROWS = 300
+_Flag = QItemSelectionModel.SelectionFlag
+
+
+class CueList(QTableView):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, workspace: Workspace, reviewer: Reviewer) -> None:
+        super().__init__()
+        self._workspace, self._session, self._reviewer = workspace, workspace.session, reviewer
+        self._rows: dict[int, CueRow] = {}
+        self._following = False
+        self._lines = 2
+        self._model = CueModel(workspace, reviewer)
+        self.setModel(self._model)
+        styled(self, "bare")
+        self.setAccessibleName(self.tr("Cues"))
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setStretchLastSection(True)
+        header.setSectionsClickable(False)
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.selectionModel().selectionChanged.connect(self._take_selection)
+        self._session.loaded.connect(self._follow_change)
+        self._session.changed.connect(self._follow_change)
+        self._session.selection_changed.connect(self._follow_selection)
+        for signal in (
+            workspace.spoken_changed,
+            workspace.player.state_changed,
+            reviewer.marks_changed,
+        ):
+            signal.connect(self.viewport().update)
+        workspace.times_changed.connect(self._fit_columns)
+        notifier().changed.connect(self._rows.clear)
+        self._follow_change()
+
+    def cells(self, row: int) -> list[QRect]:
+        top, height = self.rowViewportPosition(row), self.rowHeight(row)
+        return [
+            QRect(self.columnViewportPosition(column), top, self.columnWidth(column), height)
+            for column in Column
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw all rows in one call: a delegate would wait for Python's lock at every cell."""
+        session, area = self._session, event.rect()
+        count, selected = len(session.document.cues), set(session.selection.cue_ids)
+        playing = self._workspace.spoken if self._workspace.player.playing else None
+        spoken_row, spoken = (-1, None) if playing is None else session.index.locate(playing)
+        with QPainter(self.viewport()) as painter:
+            if not count:
+                painter.setPen(colours().muted)
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self._hint())
+                return
+            row = self.rowAt(area.top())
+            while 0 <= row < count and (cells := self.cells(row))[0].top() <= area.bottom():
+                line = QRect(0, cells[0].top(), self.viewport().width(), cells[0].height())
+                if session.document.cues[row].id in selected:
+                    painter.fillRect(
+                        line, colours().selection if self.hasFocus() else colours().accent_soft
+                    )
+                if row == session.row:
+                    painter.fillRect(0, line.top(), 3, line.height(), colours().accent)
+                painter.fillRect(0, line.bottom(), line.width(), 1, colours().window)
+                word = spoken if row == spoken_row else None
+                self._row(row).paint(painter, self._workspace, row, cells, word)
+                row += 1
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        row = self.rowAt(event.position().toPoint().y())
+        is_click = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        if not is_click or [row] != self._session.rows:
+            return
+        cue = self._session.document.cues[row]
+        number = self._row(row).word_at(self.cells(row)[Column.TEXT], event.position())
+        if number is not None:
+            place = word_place(cue, number)
+            self._session.select(Selection((cue.id,), (place, place)), self)
+        self._workspace.play_from(cue.start if number is None else cue.words[number].start, cue)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._workspace.text_focus_wanted.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._workspace.text_focus_wanted.emit()
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            # In a table these would go to the ends of the row.
+            held = event.modifiers() | Qt.KeyboardModifier.ControlModifier
+            super().keyPressEvent(QKeyEvent(event.type(), event.key(), held))
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters do not move the selection."""
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(event.globalPos())
+
+    def _hint(self) -> str:
+        key = self._workspace.commands.keys_text("insert")
+        return self.tr("No cues yet.\n{} inserts one at the playhead.").format(key)
+
+    def _row(self, row: int) -> CueRow:
+        cue, findings = self._session.document.cues[row], self._reviewer.of_row(row)
+        drawn = self._rows.get(cue.id)
+        if drawn is None or drawn.cue is not cue or drawn.findings is not findings:
+            if len(self._rows) > _CACHED_ROWS:
+                self._rows.clear()
+            speed = self._model.speed_text(cue)
+            drawn = self._rows[cue.id] = CueRow(cue, findings, speed, self.font(), self._lines)
+        return drawn
+
+    def _follow_change(self) -> None:
+        self._following = True
+        self._model.refresh()
+        self._following = False
+        self._fit_columns()
+        self._select_rows()
+
+    def _fit_columns(self) -> None:
+        metrics, speakers = self.fontMetrics(), self._session.speakers
+        self._lines = max(self._session.checker.style.lines, 2)
+        height = metrics.height() * self._lines + 2 * PADDING
+        if self.verticalHeader().defaultSectionSize() != height:
+            self.verticalHeader().setDefaultSectionSize(height)
+        samples = {
+            Column.NUMBER: "0" * max(len(str(self._model.rowCount())), 2),
+            Column.TIMES: self._workspace.format_time(0),
+            Column.LENGTH: "000 wpm",
+            Column.SPEAKER: max([self.tr("Speaker"), *speakers], key=len)[:14],
+        }
+        self.setColumnHidden(Column.SPEAKER, not speakers)
+        for column, sample in samples.items():
+            self.setColumnWidth(column, metrics.horizontalAdvance(sample) + 2 * PADDING + 4)
+        self.viewport().update()
+
+    def _follow_selection(self, source: object) -> None:
+        if source is not self:
+            self._select_rows()
+            if self._session.row is not None:
+                self.scrollTo(self._model.index(self._session.row, Column.NUMBER))
+        self.viewport().update()
+
+    def _select_rows(self) -> None:
+        selection, index = QItemSelection(), self._model.index
+        for _, run in groupby(enumerate(self._session.rows), lambda pair: pair[1] - pair[0]):
+            rows = [row for _, row in run]
+            selection.select(index(rows[0], Column.NUMBER), index(rows[-1], Column.TEXT))
+        self._following = True
+        # Cues that arrive must not scroll the list back to the current one.
+        self.setAutoScroll(False)
+        if self._session.row is not None:
+            self.selectionModel().setCurrentIndex(
+                index(self._session.row, Column.TEXT), _Flag.NoUpdate
+            )
+        self.selectionModel().select(selection, _Flag.ClearAndSelect)
+        self.setAutoScroll(True)
+        self._following = False
+
+    def _take_selection(self) -> None:
+        if self._following:
+            return
+        cues, current = self._session.document.cues, self.currentIndex().row()
+        ranges = self.selectionModel().selection()
+        rows = {row for part in ranges for row in range(part.top(), part.bottom() + 1)}
+        if not rows:
+            return
+        ordered = sorted(rows, key=lambda row: (row != current, row))
+        self._session.select(Selection(tuple(cues[row].id for row in ordered)), self)
+        if len(rows) == 1:
+            self._workspace.player.seek(cues[ordered[0]].start)

@@ -1,0 +1,93 @@
+"""The cues as a table, for selection and for screen readers. CueRow draws them."""
+
+from enum import IntEnum
+from typing import TypeAlias
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from app.subtitles.model import Cue
+from app.views.editor.finding_text import FindingText
+from app.views.editor.reviewer import Reviewer
+from app.views.editor.workspace import Workspace
+from app.views.theme import plain_tooltip
+
+AnyIndex: TypeAlias = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class Column(IntEnum):
+    NUMBER = 0
+    TIMES = 1
+    LENGTH = 2
+    SPEAKER = 3
+    TEXT = 4
+
+
+class CueModel(QAbstractTableModel):
+    def __init__(self, workspace: Workspace, reviewer: Reviewer) -> None:
+        super().__init__(workspace)
+        self._workspace, self._session, self._reviewer = workspace, workspace.session, reviewer
+        self._wording = FindingText(self)
+        self._count = len(self._session.document.cues)
+        self._titles = (
+            "#",
+            self.tr("In and out"),
+            self.tr("Length"),
+            self.tr("Speaker"),
+            self.tr("Text"),
+        )
+
+    def refresh(self) -> None:
+        """Follow the session. Rows hold nothing of their own, so they come and go at the end."""
+        count = len(self._session.document.cues)
+        if count > self._count:
+            self.beginInsertRows(_ROOT, self._count, count - 1)
+            self._count = count
+            self.endInsertRows()
+        elif count < self._count:
+            self.beginRemoveRows(_ROOT, count, self._count - 1)
+            self._count = count
+            self.endRemoveRows()
+
+    def rowCount(self, parent: AnyIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else self._count
+
+    def columnCount(self, parent: AnyIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._titles)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> object:
+        if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return self._titles[section]
+        return None
+
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        cues = self._session.document.cues
+        if not index.isValid() or index.row() >= len(cues):
+            return None
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self._text(index.row(), cues[index.row()], Column(index.column()))
+        if role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleDescriptionRole):
+            text = "\n".join(map(self._wording.describe, self._reviewer.of_row(index.row())))
+            return plain_tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else text
+        return None
+
+    def speed_text(self, cue: Cue) -> str:
+        speed, _, unit = self._session.checker.reading_speed(cue)
+        return (self.tr("{} wpm") if unit == "wpm" else self.tr("{} cps")).format(
+            min(round(speed), 999)
+        )
+
+    def _text(self, row: int, cue: Cue, column: Column) -> str:
+        match column:
+            case Column.NUMBER:
+                return str(row + 1)
+            case Column.TIMES:
+                return "\n".join(map(self._workspace.format_time, (cue.start, cue.end)))
+            case Column.LENGTH:
+                return f"{cue.duration:.2f} s\n{self.speed_text(cue)}"
+            case Column.SPEAKER:
+                return "\n".join(dict.fromkeys(word.speaker for word in cue.words if word.speaker))
+            case Column.TEXT:
+                return cue.text

@@ -1,0 +1,119 @@
+"""One row of the cue list, laid out once and drawn many times."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QTextCharFormat, QTextLayout, QTextOption
+
+from app.subtitles.model import Cue, join_words
+from app.subtitles.review import Finding
+from app.views.editor.cue_model import Column
+from app.views.editor.finding_text import finding_colour
+from app.views.editor.word_formats import speaker_colour, spoken_format, unit_spans, word_marks
+from app.views.editor.workspace import Workspace
+from app.views.icons import icon
+from app.views.theme import colours
+
+PADDING = 6
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_MARK_WIDTH = 26
+
+
+class CueRow:
+    def __init__(self, cue: Cue, findings: list[Finding], speed: str, font: QFont, lines: int):
+        self.cue, self.findings, self._speed = cue, findings, speed
+        self._rules = {found.problem.rule: found for found in findings if found.problem}
+        texts = [join_words(line) for line in cue.lines]
+        text = "\u2028".join([*texts[: lines - 1], "   ".join(texts[lines - 1 :])]).rstrip("\u2028")
+        self._spans = unit_spans(text, cue.shown_words)
+        marks = dict(word_marks(cue.words, findings))
+        for number, word in enumerate(cue.words):
+            if word.italic:
+                marks.setdefault(number, QTextCharFormat()).setFontItalic(True)
+        option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+        option.setWrapMode(QTextOption.WrapMode.ManualWrap)
+        self._layout = QTextLayout(text, font)
+        self._layout.setCacheEnabled(True)
+        self._layout.setTextOption(option)
+        self._layout.setFormats([self._range(number, each) for number, each in marks.items()])
+        self._layout.beginLayout()
+        self._height = 0.0
+        while (line := self._layout.createLine()).isValid():
+            line.setLineWidth(4000)
+            line.setPosition(QPointF(0, self._height))
+            self._height += line.height()
+        self._layout.endLayout()
+
+    def word_at(self, cell: QRect, point: QPointF) -> int | None:
+        point = point - self._origin(cell)
+        for line in map(self._layout.lineAt, range(self._layout.lineCount())):
+            if line.naturalTextRect().contains(point):
+                at = line.xToCursor(point.x(), line.CursorPosition.CursorOnCharacter)
+                return next((n for n, (_, end) in enumerate(self._spans) if at <= end), None)
+        return None
+
+    def paint(
+        self,
+        painter: QPainter,
+        workspace: Workspace,
+        row: int,
+        cells: Sequence[QRect],
+        spoken: int | None,
+    ) -> None:
+        cue, muted = self.cue, colours().muted
+        _stack(painter, cells[Column.NUMBER].translated(4, 0), [(str(row + 1), muted)])
+        times = [(workspace.format_time(time), muted) for time in (cue.start, cue.end)]
+        _stack(painter, cells[Column.TIMES], times)
+        length = (f"{cue.duration:.2f} s", self._colour("max_duration", "min_duration", "order"))
+        _stack(
+            painter, cells[Column.LENGTH], [length, (self._speed, self._colour("reading_speed"))]
+        )
+        if speakers := workspace.session.speakers:
+            names = list(dict.fromkeys(word.speaker for word in cue.words if word.speaker))[:2]
+            _stack(
+                painter, cells[Column.SPEAKER], [(n, speaker_colour(speakers, n)) for n in names]
+            )
+
+        cell = cells[Column.TEXT]
+        right = cell.right()
+        if self._rules:
+            hard = any(found.problem and found.problem.hard for found in self._rules.values())
+            right -= _MARK_WIDTH
+            mark = icon("error", "error") if hard else icon("warning", "warning")
+            mark.paint(painter, QRect(right + 2, cell.center().y() - 7, 16, 16))
+        if cue.top:
+            right -= _MARK_WIDTH
+            icon("top", "muted").paint(painter, QRect(right + 2, cell.center().y() - 7, 16, 16))
+        painter.save()
+        painter.setClipRect(cell.adjusted(0, 0, right - cell.right(), 0))
+        painter.setPen(colours().text)
+        shown = [] if spoken is None else [self._range(spoken, spoken_format())]
+        self._layout.draw(painter, self._origin(cell), shown)
+        painter.restore()
+
+    def _origin(self, cell: QRect) -> QPointF:
+        return QPointF(
+            cell.left() + PADDING, cell.top() + round((cell.height() - self._height) / 2)
+        )
+
+    def _range(self, number: int, marks: QTextCharFormat) -> QTextLayout.FormatRange:
+        formatted = QTextLayout.FormatRange()
+        start, end = self._spans[number]
+        formatted.start, formatted.length, formatted.format = start, end - start, marks
+        return formatted
+
+    def _colour(self, *rules: str) -> QColor:
+        broken = (finding_colour(found) for rule, found in self._rules.items() if rule in rules)
+        return next(broken, colours().muted)
+
+
+def _stack(painter: QPainter, cell: QRect, lines: Sequence[tuple[str, QColor]]) -> None:
+    metrics = painter.fontMetrics()
+    top = cell.top() + (cell.height() - metrics.height() * len(lines)) // 2
+    box = QRect(cell.left() + PADDING, top, cell.width() - PADDING, metrics.height())
+    for text, colour in lines:
+        painter.setPen(colour)
+        painter.drawText(
+            box, _LEFT, metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+        )
+        box.translate(0, metrics.height())

@@ -1,0 +1,264 @@
+"""Opening, committing, saving and closing the document, whether a project or a subtitle file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from app.project.file import SUFFIX
+from app.speech.events import CuesAdded
+from app.subtitles.edits.arrivals import Arrivals
+from app.subtitles.edits.passages import restored
+from app.subtitles.model import Cue, Document
+from app.views.editor.media import Media
+from app.views.editor.session import Update
+from app.views.editor.workspace import Workspace
+from app.workers.document_opening import Opened, read_project, read_subtitle_file
+from app.workers.document_store import ProjectStore, SubtitleFileStore
+from app.workers.task import Task, run_task
+
+_Button = QMessageBox.StandardButton
+
+
+class DocumentFile(QObject):
+    title_changed = Signal(str)
+    opened = Signal()
+
+    def __init__(self, workspace: Workspace, media: Media) -> None:
+        super().__init__(workspace)
+        self._workspace, self._session, self._media = workspace, workspace.session, media
+        self._banners = workspace.banners
+        self.store: ProjectStore | None = None
+        self.title = ""
+        self._shown_title: str | None = None
+        self._saved: tuple[Cue, ...] = ()
+        self._opening: Task | None = None
+        self._early: list[CuesAdded] = []
+        self._arrivals = Arrivals(Document())
+        workspace.bind("save", self.save)
+        workspace.version_wanted.connect(self._keep_version)
+        self._session.changed.connect(self._commit)
+        media.chosen.connect(self._remember_media)
+
+    @property
+    def subtitle_file(self) -> Path | None:
+        return self.store.file if isinstance(self.store, SubtitleFileStore) else None
+
+    @property
+    def modified(self) -> bool:
+        return self.subtitle_file is not None and self._session.document.cues != self._saved
+
+    @property
+    def loading(self) -> bool:
+        return bool(self._opening and self._opening.running)
+
+    def open_project(self, path: Path, at: float | None) -> None:
+        self._open(lambda: read_project(path), lambda _: ProjectStore(path, self), at)
+
+    def open_subtitles(self, path: Path) -> None:
+        self._open(
+            lambda: read_subtitle_file(path),
+            lambda opened: SubtitleFileStore(path, self, damaged=bool(opened.warnings)),
+            None,
+        )
+
+    def receive(self, event: CuesAdded) -> None:
+        if self.loading:
+            self._early.append(event)
+        elif self.store:
+            change = self._arrivals.change_for(event.cues, event.details)
+            self._session.absorb(change, committed=True)
+
+    def save(self) -> None:
+        store, document = self.store, self._session.document
+        if not isinstance(store, SubtitleFileStore):
+            if store and store.failure:
+                store.retry()
+            else:
+                self._workspace.say(
+                    self.tr("Every change is saved as you make it. Export writes a subtitle file.")
+                )
+            return
+
+        def saved(warnings: list[str]) -> None:
+            if store is not self.store:
+                return
+            self._saved = document.cues
+            self._banners.dismiss("save")
+            self._workspace.say(self.tr("Saved {}.").format(store.file.name))
+            if warnings:
+                self._banners.post(" ".join(warnings), "warning", key="save")
+            if not self.modified:
+                store.drop_draft()
+            self._show_title()
+
+        def failed(message: str) -> None:
+            text = f"{message} {self.tr('Your changes are still here.')}"
+            export = (self.tr("Save Elsewhere…"), self._workspace.commands.action("export").trigger)
+            self._banners.post(text, "error", [export], key="save")
+
+        self._session.history.end_gesture()
+        store.save(document, saved, failed)
+
+    def close(self) -> bool:
+        """Store everything, or get the user's leave to drop it. Tell whether that happened."""
+        self._workspace.finish_computing()
+        if isinstance(self.store, SubtitleFileStore):
+            self.store.flush()
+            if self.modified and not self._settle_unsaved_file(self.store):
+                return False
+            self.store.drop_draft()
+        elif self.store:
+            self.store.remember_position(self._workspace.player.position)
+            if not self.store.flush() and not self._settle_failed_commit(self.store):
+                return False
+        self._release()
+        return True
+
+    def _release(self) -> None:
+        if self._opening:
+            self._opening.abandon()
+            self._opening = None
+        if self.store:
+            self.store.blockSignals(True)
+            self.store.flush()
+            self.store.deleteLater()
+        self.store, self.title, self._shown_title = None, "", None
+        self._early.clear()
+        self._banners.clear()
+        self._media.close()
+        self._session.load(Document())
+
+    def _open(
+        self, read: Callable[[], Opened], store: Callable[[Opened], ProjectStore], at: float | None
+    ) -> None:
+        self._release()
+        self._opening = run_task(
+            self,
+            lambda _: read(),
+            lambda opened: self._show(opened, store(opened), at),
+            self._banners.fail,
+        )
+
+    def _show(self, opened: Opened, store: ProjectStore, at: float | None) -> None:
+        self.store, self.title = store, opened.title
+        store.failed.connect(self._banners.fail)
+        if self.subtitle_file is None:
+            store.commit_failed.connect(self._tell_of_failed_commit)
+            store.commit_recovered.connect(lambda: self._banners.dismiss("commit"))
+        self._session.load(opened.document)
+        self._saved, self._arrivals = self._session.document.cues, Arrivals(opened.document)
+        self._media.finds_shots = self.subtitle_file is not None
+        self._media.open(opened.media, opened.track)
+        if at is None and not opened.position and self._session.cue:
+            self._workspace.go_to(self._session.cue)
+        else:
+            self._workspace.go_to_time(
+                opened.position if at is None else at, select_word=at is not None
+            )
+        while self._early:
+            self.receive(self._early.pop(0))
+        if opened.warnings:
+            more = self.tr(" There are {} more such warnings.").format(len(opened.warnings) - 3)
+            self._banners.warn(
+                " ".join(opened.warnings[:3]) + (more if len(opened.warnings) > 3 else "")
+            )
+        if opened.unsaved:
+            self._offer_recovery(store, opened.unsaved)
+        self._show_title()
+        self.opened.emit()
+
+    def _offer_recovery(self, store: ProjectStore, unsaved: Document) -> None:
+        label = self.tr("Unsaved changes")
+        store.keep_version(label, unsaved)
+        restore = (
+            self.tr("Restore"),
+            lambda: self._session.edit(label, restored(self._session.document, unsaved)),
+        )
+        self._banners.post(
+            self.tr("This file had unsaved changes when Wordcue last stopped."), "info", [restore]
+        )
+
+    def _commit(self, update: Update) -> None:
+        if self.store is None or update.committed:
+            return
+        if isinstance(self.store, SubtitleFileStore):
+            if update.absorbed and update.before.cues == self._saved:
+                self._saved = self._session.document.cues
+            self._show_title()
+            if not self.modified:
+                if not update.absorbed:
+                    self.store.drop_draft()
+                return
+        self.store.commit(update.change, self._session.document)
+
+    def _show_title(self) -> None:
+        title = f"• {self.title}" if self.modified else self.title
+        if title != self._shown_title:
+            self._shown_title = title
+            self.title_changed.emit(title)
+
+    def _keep_version(self, label: str) -> None:
+        if self.store and self._session.document.cues:
+            self.store.keep_version(label, self._session.document)
+
+    def _remember_media(self) -> None:
+        if self.store and self._media.path:
+            self.store.set_media(self._media.path, self._media.track)
+
+    def _tell_of_failed_commit(self, message: str) -> None:
+        text = self.tr(
+            "Your latest changes are not saved yet. {} They are kept here, and Wordcue keeps trying."
+        )
+        copy = (self.tr("Save a Copy…"), self._save_copy)
+        self._banners.post(text.format(message), "error", [copy], key="commit")
+
+    def _save_copy(self) -> None:
+        store, kind = self.store, f"{self.tr('Wordcue project')} (*{SUFFIX})"
+        if store is None:
+            return
+        dialog = QFileDialog(
+            self._workspace.page, self.tr("Save a Copy"), str(Path.home() / store.path.name), kind
+        )
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(SUFFIX)
+        if dialog.exec():
+            path = Path(dialog.selectedFiles()[0])
+            moved = self.tr("Your changes now go to {}.").format(path)
+            store.move_to(
+                path,
+                self._session.document,
+                self._media.path,
+                self._media.track,
+                lambda: self._banners.post(moved, "success", seconds=10),
+            )
+        elif store.failure:
+            self._tell_of_failed_commit(store.failure)
+        dialog.deleteLater()
+
+    def _settle_unsaved_file(self, store: SubtitleFileStore) -> bool:
+        answer = self._ask(self.tr("Save the changes to {}?").format(store.file.name))
+        if answer == _Button.Save:
+            self.save()
+            store.flush()
+        return answer == _Button.Discard or not self.modified
+
+    def _settle_failed_commit(self, store: ProjectStore) -> bool:
+        question = self.tr("Your latest changes could not be saved. {} Save a copy elsewhere?")
+        answer = self._ask(question.format(store.failure))
+        if answer == _Button.Save:
+            self._save_copy()
+            return store.flush()
+        return answer == _Button.Discard
+
+    def _ask(self, question: str) -> int:
+        buttons = _Button.Save | _Button.Discard | _Button.Cancel
+        box = QMessageBox(
+            QMessageBox.Icon.Question, "Wordcue", question, buttons, self._workspace.page
+        )
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(_Button.Save)
+        answer = box.exec()
+        box.deleteLater()
+        return answer

@@ -1,0 +1,81 @@
+"""The Export and Versions commands."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QDateTime, QLocale, QObject, Qt
+from PySide6.QtWidgets import QListWidget
+
+from app.project.file import Version
+from app.subtitles.edits.passages import restored
+from app.subtitles.model import Document
+from app.views.editor.document_file import DocumentFile
+from app.views.editor.forms import Form
+from app.views.editor.media import Media
+from app.views.editor.workspace import Workspace
+
+
+class FileActions(QObject):
+    def __init__(self, workspace: Workspace, media: Media, file: DocumentFile) -> None:
+        super().__init__(workspace)
+        self._workspace, self._session = workspace, workspace.session
+        self._media, self._file = media, file
+        workspace.bind("export", self._export)
+        workspace.bind("versions", self._list_versions)
+
+    def _export(self) -> None:
+        from app.views.export.dialog import ExportDialog
+
+        self._workspace.current_cue()
+        self._workspace.player.pause()
+        media = self._media.info.path if self._media.info else None
+        suffix = ".docx" if self._workspace.settings.transcript else ".srt"
+        source = (
+            self._file.subtitle_file or media or Path.home() / f"{self._file.store.path.stem}.srt"
+        )
+        keeps_format = self._file.subtitle_file and not self._workspace.settings.transcript
+        path = source if keeps_format else source.with_suffix(suffix)
+        dialog = ExportDialog(
+            self._session.document, media, self._media.track, path, self._workspace.page
+        )
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def _list_versions(self) -> None:
+        if self._file.store:
+            self._file.store.list_versions(self._offer_versions)
+
+    def _offer_versions(self, versions: Sequence[Version]) -> None:
+        store = self._file.store
+        if not versions or store is None:
+            text = self.tr(
+                "There are no versions yet. One is kept before each re-flow or new transcription."
+            )
+            self._workspace.say(text)
+            return
+        entries = QListWidget()
+        for version in versions:
+            when = QDateTime.fromSecsSinceEpoch(int(version.created))
+            date = QLocale().toString(when, QLocale.FormatType.ShortFormat)
+            entries.addItem(
+                f"{version.label}\n{self.tr('{}, {} cues').format(date, version.cue_count)}"
+            )
+        entries.setCurrentRow(0)
+
+        def apply() -> None:
+            store.load_version(versions[entries.currentRow()].id, self._restore)
+
+        note = self.tr("What you have now is kept as a version too.")
+        form = Form(
+            self._workspace.page,
+            self.tr("Restore a Version"),
+            [(self.tr("Version"), entries)],
+            apply,
+            note,
+        )
+        entries.itemDoubleClicked.connect(form.accept)
+        form.open()
+
+    def _restore(self, version: Document) -> None:
+        self._workspace.version_wanted.emit(self.tr("Before restoring a version"))
+        self._session.edit(self.tr("Restore Version"), restored(self._session.document, version))

@@ -1,0 +1,61 @@
+"""A small dialog of a few fields, which stays open and says why if its input is refused."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+
+from app.base.errors import WordcueError
+from app.views.theme import plain_label
+
+
+class Form(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        fields: Sequence[tuple[str, QWidget]],
+        apply: Callable[[], object],
+        note: str = "",
+    ) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(420)
+        self._apply = apply
+        self.error = plain_label(role="error", wrap=True)
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self, horizontalSpacing=14, verticalSpacing=10)
+        form.setContentsMargins(18, 18, 18, 14)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        if note:
+            form.addRow(plain_label(note, "muted", wrap=True))
+        for label, field in fields:
+            field.setAccessibleName(label)
+            form.addRow(plain_label(label), field)
+        form.addRow(self.error)
+        form.addRow(buttons)
+        fields[0][1].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def accept(self) -> None:
+        try:
+            self._apply()
+        except WordcueError as error:
+            self.error.setText(str(error))
+        else:
+            super().accept()
+
+
+def choice(entries: Sequence[str], current: str = "", *, editable: bool = False) -> QComboBox:
+    box = QComboBox()
+    box.setEditable(editable)
+    box.addItems(list(entries))
+    if editable or current:
+        box.setCurrentText(current)
+    if completer := box.completer():
+        # Or "Ann" could not be typed while there is an "Anna".
+        completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
+    return box

@@ -1,0 +1,139 @@
+"""The editor as the window sees it: puts the parts together, and opens and closes documents."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QVBoxLayout, QWidget
+
+from app.speech.events import CuesAdded
+from app.views.commands.registry import Commands
+from app.views.editor.cue_actions import CueActions
+from app.views.editor.document_file import DocumentFile
+from app.views.editor.file_actions import FileActions
+from app.views.editor.find_bar import FindBar
+from app.views.editor.media import Media
+from app.views.editor.panes import Panes
+from app.views.editor.playback_actions import PlaybackActions
+from app.views.editor.realigning import Realigning
+from app.views.editor.review_actions import ReviewActions
+from app.views.editor.reviewer import Reviewer
+from app.views.editor.speech_actions import SpeechActions
+from app.views.editor.style_actions import StyleActions
+from app.views.editor.timing_actions import TimingActions
+from app.views.editor.top_bar import TopBar
+from app.views.editor.word_actions import WordActions
+from app.views.editor.workspace import Workspace
+
+
+class EditorPage(QWidget):
+    title_changed = Signal(str)
+    device_changed = Signal(str)
+    transcribe_requested = Signal(object, int)
+    """A recording and a track that the user wants transcribed."""
+
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(commands, self)
+        self.session, self.player, self.banners = (
+            workspace.session,
+            workspace.player,
+            workspace.banners,
+        )
+        self.media = Media(workspace)
+        self.file = DocumentFile(workspace, self.media)
+        self.reviewer = Reviewer(workspace)
+        self.review = ReviewActions(workspace, self.reviewer)
+        self.speech = SpeechActions(workspace, self.media)
+        self.realigning = Realigning(workspace, self.media)
+        self.top_bar = TopBar(workspace, self.media, self.file, StyleActions(workspace))
+        self.find_bar = FindBar(workspace)
+        self.panes = Panes(workspace, self.media, self.reviewer, self.review)
+        CueActions(workspace)
+        TimingActions(workspace, self.media)
+        WordActions(workspace, self.panes.transcript)
+        PlaybackActions(workspace, self.panes.transcript)
+        FileActions(workspace, self.media, self.file)
+        self._awaited_media: Path | None = None
+        self._awaited_script: Path | None = None
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for widget in (self.top_bar, self.speech.bar, self.banners, self.find_bar, self.panes):
+            column.addWidget(widget, widget is self.panes)
+        self.file.title_changed.connect(self.title_changed)
+        self.file.opened.connect(self._start_work)
+        self.media.changed.connect(self._align_awaited_script)
+        self.media.track_chosen.connect(self._offer_to_transcribe)
+        self.speech.device_changed.connect(self.device_changed)
+        self.review.transcription_wanted.connect(self._transcribe_span)
+
+    @property
+    def wants_media(self) -> bool:
+        """Tell whether a dropped recording is meant for this document."""
+        return self.file.store is not None and self.media.info is None and not self.media.busy
+
+    def open_project(self, path: Path, at: float | None = None) -> None:
+        self._awaited_media = self._awaited_script = None
+        self.file.open_project(path, at)
+
+    def open_subtitles(self, path: Path) -> None:
+        self._awaited_media = self._awaited_script = None
+        self.file.open_subtitles(path)
+
+    def attach_media(self, path: Path) -> None:
+        if self.file.loading:
+            self._awaited_media = path
+        else:
+            self.media.attach(path)
+
+    def align_script(self, script: Path) -> None:
+        """Time a script against the document's recording, as soon as that is open."""
+        self._awaited_script = script
+        self._align_awaited_script()
+
+    def receive(self, event: CuesAdded) -> None:
+        self.file.receive(event)
+
+    def close_document(self) -> bool:
+        self.player.pause()
+        self.workspace.save_settings()
+        return self.file.close()
+
+    def event(self, event: QEvent) -> bool:
+        # Space plays, except on a control that the user has gone to with the Tab key.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            on_control = isinstance(self.focusWidget(), QAbstractButton | QComboBox)
+            if on_control and event.key() == Qt.Key.Key_Space and not event.modifiers():
+                event.accept()
+                return True
+        elif event.type() == QEvent.Type.WindowActivate and self.isVisible():
+            # A dialog has closed, perhaps that of the glossary.
+            self.reviewer.follow_glossary()
+        return super().event(event)
+
+    def _start_work(self) -> None:
+        self.panes.focus_document()
+        if self._awaited_media:
+            self.media.attach(self._awaited_media)
+
+    def _align_awaited_script(self) -> None:
+        script = self._awaited_script
+        if script and self.media.info:
+            self._awaited_script = None
+            self.workspace.attempt(lambda: self.speech.align_script(script))
+
+    def _transcribe_span(self, start: float, end: float) -> None:
+        self.workspace.attempt(lambda: self.speech.transcribe_span(start, end))
+
+    def _offer_to_transcribe(self) -> None:
+        path, track = self.media.audio()
+        offer = (
+            self.tr("Transcribe This Track…"),
+            lambda: self.transcribe_requested.emit(path, track),
+        )
+        text = self.tr("Playback, the waveform and any new recognition now use track {}.").format(
+            track
+        )
+        self.banners.post(text, "info", [offer], key="track", seconds=12)

@@ -1,0 +1,152 @@
+"""Arranges the panes for the Subtitles and the Transcript layout, and remembers their sizes."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from app.views.editor.context_menu import ContextMenu
+from app.views.editor.cue_list import CueList
+from app.views.editor.cue_panel import CuePanel
+from app.views.editor.media import Media
+from app.views.editor.picture import Picture
+from app.views.editor.problems_panel import ProblemsPanel
+from app.views.editor.review_actions import ReviewActions
+from app.views.editor.reviewer import Reviewer
+from app.views.editor.text_box import TextBox
+from app.views.editor.timeline import ZOOM_STEP, Timeline
+from app.views.editor.transcript import Transcript
+from app.views.editor.transport import Transport
+from app.views.editor.words_edit import WordsEdit
+from app.views.editor.workspace import Workspace
+
+_USUAL_SIZES = {
+    "subtitles": [560, 720],
+    "transcript": [380, 900],
+    "rows": [430, 190],
+    "problems": [980, 300],
+}
+
+
+class Panes(QWidget):
+    def __init__(
+        self, workspace: Workspace, media: Media, reviewer: Reviewer, review: ReviewActions
+    ) -> None:
+        super().__init__()
+        self._workspace, self._settings, self._media = workspace, workspace.settings, media
+        self._reviewer, self._review = reviewer, review
+        self.picture = Picture(workspace, media)
+        self.text_box = TextBox(workspace, reviewer)
+        self.cue_panel = CuePanel(workspace, review, self.text_box)
+        self.cue_list = CueList(workspace, reviewer)
+        self.transcript = Transcript(workspace, reviewer)
+        self.problems = ProblemsPanel(workspace, reviewer, review)
+        self.transport = Transport(workspace, media)
+        self.timeline = Timeline(workspace, reviewer, media)
+        self._lay_out()
+
+        workspace.bind("subtitles_layout", lambda: self._choose_layout(transcript=False))
+        workspace.bind("transcript_layout", lambda: self._choose_layout(transcript=True))
+        workspace.bind("problems", self._toggle_problems)
+        for name, factor in (
+            ("zoom_in", ZOOM_STEP),
+            ("zoom_out", 1 / ZOOM_STEP),
+            ("zoom_all", 0.0),
+        ):
+            workspace.bind(name, partial(self.timeline.zoom, factor), subtitles_only=True)
+        workspace.text_focus_wanted.connect(self._focus_text)
+        self.text_box.escaped.connect(self.cue_list.setFocus)
+        for pane in (self.cue_list, self.timeline):
+            pane.menu_wanted.connect(self._show_cue_menu)
+        for edit in (self.text_box, self.transcript):
+            edit.menu_wanted.connect(partial(self._show_text_menu, edit))
+        media.changed.connect(self._show_picture)
+        self.arrange()
+
+    def arrange(self) -> None:
+        prose, action = self._settings.transcript, self._workspace.commands.action
+        action("subtitles_layout").setChecked(not prose)
+        action("transcript_layout").setChecked(prose)
+        action("problems").setChecked(self._settings.problems)
+        self._texts.setCurrentWidget(self.transcript if prose else self.cue_list)
+        for pane in (self.cue_panel, self.timeline, self._workspace.subtitles_shown):
+            pane.setVisible(not prose)
+        self._bottom.setMaximumHeight(self.transport.sizeHint().height() if prose else 2000)
+        self.problems.setVisible(self._settings.problems)
+        self._show_picture()
+        for name, splitter in self._splitters().items():
+            splitter.setSizes(self._settings.splitters.get(name, _USUAL_SIZES[name]))
+        self._workspace.layout_changed.emit()
+
+    def focus_document(self) -> None:
+        self._texts.currentWidget().setFocus()
+
+    def _lay_out(self) -> None:
+        self._side, self._bottom = (
+            _column(self.picture, self.cue_panel),
+            _column(self.transport, self.timeline),
+        )
+        self._texts = QStackedWidget()
+        self._texts.addWidget(self.cue_list)
+        self._texts.addWidget(self.transcript)
+        self._texts.setMinimumWidth(360)
+        self._columns = self._splitter(Qt.Orientation.Horizontal, self._side, self._texts)
+        self._with_problems = self._splitter(
+            Qt.Orientation.Horizontal, self._columns, self.problems
+        )
+        self._rows = self._splitter(Qt.Orientation.Vertical, self._with_problems, self._bottom)
+        for splitter in (self._with_problems, self._rows):
+            splitter.setStretchFactor(0, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._rows)
+
+    def _splitter(self, orientation: Qt.Orientation, *panes: QWidget) -> QSplitter:
+        splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=4)
+        for pane in panes:
+            splitter.addWidget(pane)
+        splitter.splitterMoved.connect(self._remember_sizes)
+        return splitter
+
+    def _splitters(self) -> dict[str, QSplitter]:
+        if self._settings.transcript:
+            return {"problems": self._with_problems, "transcript": self._columns}
+        return {"problems": self._with_problems, "subtitles": self._columns, "rows": self._rows}
+
+    def _remember_sizes(self) -> None:
+        for name, splitter in self._splitters().items():
+            if all(splitter.sizes()):
+                self._settings.splitters[name] = splitter.sizes()
+
+    def _show_picture(self) -> None:
+        self._side.setVisible(not self._settings.transcript or self._media.video is not None)
+
+    def _choose_layout(self, *, transcript: bool) -> None:
+        self._settings.transcript = transcript
+        self.arrange()
+        self.focus_document()
+
+    def _toggle_problems(self) -> None:
+        self._settings.problems = self._workspace.checked("problems")
+        if self.problems.isAncestorOf(self.focusWidget()):
+            self.focus_document()
+        self.arrange()
+
+    def _focus_text(self) -> None:
+        (self.transcript if self._settings.transcript else self.text_box).setFocus()
+
+    def _show_cue_menu(self, point: QPoint) -> None:
+        ContextMenu(self._workspace).for_cues(point)
+
+    def _show_text_menu(self, edit: WordsEdit, point: QPoint) -> None:
+        ContextMenu(self._workspace).for_text(point, edit, self._reviewer, self._review)
+
+
+def _column(*widgets: QWidget) -> QWidget:
+    holder = QWidget()
+    column = QVBoxLayout(holder)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    for widget in widgets:
+        column.addWidget(widget, isinstance(widget, Picture | Timeline))
+    return holder

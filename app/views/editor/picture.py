@@ -1,0 +1,94 @@
+"""The video, with the subtitles drawn on it as they will be exported."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
+from PySide6.QtWidgets import QWidget
+
+from app.render.caption import draw_cue
+from app.subtitles.model import Cue
+from app.views.editor.media import Media
+from app.views.editor.workspace import Workspace
+from app.views.theme import colours
+
+
+class Picture(QWidget):
+    def __init__(self, workspace: Workspace, media: Media) -> None:
+        super().__init__()
+        self._workspace, self._session, self._player = (
+            workspace,
+            workspace.session,
+            workspace.player,
+        )
+        self._media = media
+        self._image: QImage | None = None
+        self._shown: tuple[object, ...] = ()
+        self.setAccessibleName(self.tr("Video with subtitles"))
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(200, 112)
+        self._player.frame_changed.connect(self._take_frame)
+        self._player.moved.connect(self._follow_cues)
+        self._session.changed.connect(self.update_all)
+        self._session.selection_changed.connect(self._follow_cues)
+        media.changed.connect(self._take_frame)
+
+    def update_all(self) -> None:
+        self.update()
+
+    def shown_cues(self) -> list[Cue]:
+        """Return the cues at the playhead. Without video, a pause shows the current one."""
+        if self._workspace.settings.transcript:
+            return []
+        if not self._media.video and not self._player.playing:
+            return [self._session.cue] if self._session.cue else []
+        rows = self._session.index.rows_at(self._player.position + 0.0005)
+        return [self._session.document.cues[row] for row in rows]
+
+    def picture_rect(self) -> QRect:
+        upright = QSize(9, 16) if self._session.checker.style.look.phone_safe else QSize(16, 9)
+        shape = QSize(*self._media.video.display_size) if self._media.video else upright
+        area = QRect(
+            self.rect().topLeft(), shape.scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        )
+        area.moveCenter(self.rect().center())
+        return area
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.picture_rect()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours().video)
+            if image := self._scaled_frame(area.size() * self.devicePixelRatioF()):
+                painter.drawImage(area, image)
+            elif not self._media.video:
+                painter.fillRect(area, colours().video.lighter(400))
+            for cue in self.shown_cues():
+                draw_cue(painter, area, cue, self._session.checker.style, self._player.position)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._workspace.commands.action("play").trigger()
+
+    def _scaled_frame(self, size: QSize) -> QImage | None:
+        """Convert a frame only if it gets painted, and only once however often the text changes."""
+        frame = self._player.frame
+        if frame is None or not self._media.video or size.isEmpty():
+            return None
+        if self._image is None or self._image.size() != size:
+            image, degrees = frame.toImage(), frame.rotation().value
+            if degrees:
+                image = image.transformed(QTransform().rotate(degrees))
+            if image.isNull():
+                return None
+            smooth = Qt.TransformationMode.SmoothTransformation
+            self._image = image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
+        return self._image
+
+    def _take_frame(self) -> None:
+        self._image = None
+        self.update()
+
+    def _follow_cues(self) -> None:
+        highlighted = self._session.checker.style.look.highlight and self._player.position
+        shown = (highlighted, *self.shown_cues())
+        if shown != self._shown:
+            self._shown = shown
+            self.update()

@@ -1,0 +1,189 @@
+"""The list of everything that needs a look, with the fix for each."""
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QListView,
+    QPushButton,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+)
+
+from app.subtitles.review import Finding
+from app.views.editor.cue_model import AnyIndex
+from app.views.editor.finding_text import FindingText, finding_colour
+from app.views.editor.review_actions import ReviewActions
+from app.views.editor.reviewer import Reviewer
+from app.views.editor.workspace import Workspace
+from app.views.theme import colours
+
+_ROOT = QModelIndex()
+_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+
+
+class FindingModel(QAbstractListModel):
+    def __init__(self, parent: QFrame) -> None:
+        super().__init__(parent)
+        self.findings: list[Finding] = []
+        self.wording = FindingText(self)
+
+    def show(self, findings: list[Finding]) -> None:
+        """Add or take rows at the end only, which leaves the list scrolled where it is."""
+        old, new = len(self.findings), len(findings)
+        if new > old:
+            self.beginInsertRows(_ROOT, old, new - 1)
+            self.findings = findings
+            self.endInsertRows()
+        elif new < old:
+            self.beginRemoveRows(_ROOT, new, old - 1)
+            self.findings = findings
+            self.endRemoveRows()
+        self.findings = findings
+
+    def rowCount(self, parent: AnyIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.findings)
+
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if index.isValid() and role == Qt.ItemDataRole.DisplayRole:
+            return self.wording.describe(self.findings[index.row()])
+        return None
+
+
+class _FindingDelegate(QStyledItemDelegate):
+    def __init__(self, workspace: Workspace, reviewer: Reviewer, model: FindingModel) -> None:
+        super().__init__(model)
+        self._workspace, self._reviewer, self._model = workspace, reviewer, model
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
+        return QSize(100, 3 * option.fontMetrics.height() + 14)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
+        finding, area = self._model.findings[index.row()], option.rect
+        metrics, line = option.fontMetrics, option.fontMetrics.height()
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(area, colours().selection)
+            finding = self._reviewer.with_suggestion(finding)
+        painter.fillRect(area.left(), area.bottom(), area.width(), 1, colours().window)
+        painter.fillRect(
+            area.left() + 6, area.top() + 8, 3, area.height() - 16, finding_colour(finding)
+        )
+        box = QRect(area.left() + 16, area.top() + 6, area.width() - 22, line)
+        painter.setPen(colours().muted)
+        time = self._workspace.format_second(finding.start)
+        painter.drawText(box, Qt.AlignmentFlag.AlignLeft, time)
+        painter.setPen(colours().accent_text)
+        room = box.width() - metrics.horizontalAdvance(time) - 10
+        fix = metrics.elidedText(
+            self._model.wording.fix(finding), Qt.TextElideMode.ElideRight, room
+        )
+        painter.drawText(box, Qt.AlignmentFlag.AlignRight, fix)
+        painter.setPen(colours().text)
+        painter.drawText(
+            box.adjusted(0, line + 1, 0, 2 * line + 1),
+            _WRAPPED,
+            self._model.wording.describe(finding),
+        )
+        painter.restore()
+
+
+class ProblemsPanel(QFrame):
+    def __init__(self, workspace: Workspace, reviewer: Reviewer, review: ReviewActions) -> None:
+        super().__init__()
+        self._workspace, self._reviewer, self._review = workspace, reviewer, review
+        self._following = False
+        self.setMinimumWidth(270)
+        self.kinds = QComboBox(accessibleName=self.tr("Kind of problem"))
+        self.kinds.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for text, kind in (
+            (self.tr("All problems"), None),
+            (self.tr("Subtitle rules"), "rule"),
+            (self.tr("Doubtful words"), "doubt"),
+            (self.tr("Spelling"), "spelling"),
+            (self.tr("Glossary terms"), "glossary"),
+            (self.tr("Flagged passages"), "marker"),
+        ):
+            self.kinds.addItem(text, kind)
+        self.kinds.currentIndexChanged.connect(self._filter)
+        self.model = FindingModel(self)
+        self.list = QListView(accessibleName=self.tr("Problems"), uniformItemSizes=True)
+        self.list.setModel(self.model)
+        self.list.setItemDelegate(_FindingDelegate(workspace, reviewer, self.model))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.selectionModel().selectionChanged.connect(self._visit)
+        self.list.activated.connect(workspace.text_focus_wanted)
+        self.fix = self._button(self.tr("Fix"), "fix_problem")
+        self.accept = self._button(self.tr("Accept"), "accept_word")
+        self.fix_all = self._button(self.tr("Fix All"), "fix_all")
+
+        buttons = QHBoxLayout()
+        for button in (self.fix, self.accept, self.fix_all):
+            buttons.addWidget(button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 8, 10, 4)
+        column.addWidget(self.kinds)
+        column.addWidget(self.list, 1)
+        column.addLayout(buttons)
+        reviewer.settled.connect(self._refresh)
+        workspace.layout_changed.connect(self._follow_layout)
+        review.current_changed.connect(self._mark_current)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._reviewer.settle_soon()
+
+    def _button(self, text: str, name: str) -> QPushButton:
+        action = self._workspace.commands.action(name)
+        button = QPushButton(text, toolTip=action.toolTip(), focusPolicy=Qt.FocusPolicy.TabFocus)
+        button.clicked.connect(action.trigger)
+        return button
+
+    def _follow_layout(self) -> None:
+        prose, rules = self._workspace.settings.transcript, self.kinds.findData("rule")
+        if isinstance(entries := self.kinds.view(), QListView):
+            entries.setRowHidden(rules, prose)
+        # A filter that cannot be seen must not hide problems from the keys.
+        if not self._workspace.settings.problems or (prose and self.kinds.currentIndex() == rules):
+            self.kinds.setCurrentIndex(0)
+        self._reviewer.settle_soon()
+
+    def _filter(self) -> None:
+        self._reviewer.only = self.kinds.currentData()
+        self._reviewer.settle_soon()
+
+    def _refresh(self) -> None:
+        findings = self._reviewer.listed()
+        title = (
+            self.tr("Problems: {}").format(len(findings)) if findings else self.tr("No problems")
+        )
+        self._workspace.commands.action("problems").setIconText(title)
+        if self.isVisible():
+            self._following = True
+            self.model.show(findings)
+            self._following = False
+            self.fix_all.setEnabled(bool(self._review.fixable_in_bulk(findings)))
+            self._mark_current()
+            self.list.viewport().update()
+
+    def _mark_current(self) -> None:
+        if not self.isVisible():
+            return
+        current = self._review.current
+        self.fix.setEnabled(bool(current and self.model.wording.fix(current)))
+        self.accept.setEnabled(bool(current and not current.problem))
+        rows = (
+            row
+            for row, each in enumerate(self.model.findings)
+            if current and each.order == current.order
+        )
+        self._following = True
+        self.list.setCurrentIndex(self.model.index(next(rows, -1)))
+        self._following = False
+
+    def _visit(self) -> None:
+        if not self._following and (rows := self.list.selectionModel().selectedRows()):
+            self._review.visit(self.model.findings[rows[0].row()])

@@ -1,0 +1,165 @@
+"""Keeps each cue's findings. Those in sight are worked out at once, the rest in idle moments."""
+
+import time
+from collections import defaultdict
+from itertools import islice
+
+from PySide6.QtCore import QLocale, QObject, QTimer, Signal
+
+from app.subtitles.glossary import stored_glossary
+from app.subtitles.model import Cue
+from app.subtitles.review import Finding, Kind, Review, of_marker
+from app.subtitles.spelling import OwnWords, Speller
+from app.views.editor.session import Update
+from app.views.editor.workspace import Workspace
+from app.workers.serial import SerialTasks
+
+_SLICE_SECONDS = 0.003
+_WORDS_AT_ONCE = 400
+Spelled = tuple[str, str]
+"""A word and its language."""
+
+
+class Reviewer(QObject):
+    marks_changed = Signal()
+    """Findings have changed for another reason than an edit."""
+    settled = Signal()
+    """The findings of the whole document are up to date."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._session = workspace, workspace.session
+        self.only: Kind | None = None
+        self.suggestions: dict[Spelled, list[str]] = {}
+        self._speller = Speller(QLocale.system().name().partition("_")[2])
+        self._spelling = SerialTasks(self)
+        self._wrong: dict[Spelled, bool] = {}
+        self._unjudged: defaultdict[Spelled, set[int]] = defaultdict(set)
+        self._findings: dict[int, list[Finding]] = {}
+        self._stale: set[int] = set()
+        self._sweeper = QTimer(self, singleShot=True)
+        self._sweeper.timeout.connect(self._sweep)
+        self._session.loaded.connect(self.start_afresh)
+        self._session.changed.connect(self._follow_change)
+        self.start_afresh()
+
+    @property
+    def busy(self) -> bool:
+        return self._sweeper.isActive() or self._spelling.busy
+
+    def start_afresh(self) -> None:
+        self._glossary, own = stored_glossary(), OwnWords.load().words
+        self._review = Review(self._session.checker, self._glossary, own, self._is_wrong)
+        self._findings.clear()
+        self._unjudged.clear()
+        self._stale = set(self._session.index.rows)
+        self._sweeper.start(50)
+        self.marks_changed.emit()
+
+    def settle_soon(self) -> None:
+        self._sweeper.start(0)
+
+    def follow_glossary(self) -> None:
+        if stored_glossary() is not self._glossary:
+            self.start_afresh()
+
+    def of_row(self, row: int) -> list[Finding]:
+        cues = self._session.document.cues
+        if cues[row].id not in self._findings:
+            previous = cues[row - 1] if row else None
+            following = cues[row + 1] if row + 1 < len(cues) else None
+            self._findings[cues[row].id] = self._review.of_cue(previous, cues[row], following)
+            self._stale.discard(cues[row].id)
+        return self._findings[cues[row].id]
+
+    def listed(self) -> list[Finding]:
+        """Return the findings that the layout and the filter let through, in order."""
+        document, transcript = self._session.document, self._workspace.settings.transcript
+        findings = [found for row in range(len(document.cues)) for found in self.of_row(row)]
+        if document.markers:
+            findings += map(of_marker, document.markers)
+            findings.sort(key=lambda finding: finding.order)
+        return [
+            finding
+            for finding in findings
+            if self.only in (None, finding.kind) and not (transcript and finding.kind == "rule")
+        ]
+
+    def with_suggestion(self, finding: Finding) -> Finding:
+        """Give a misspelling its best correction. One not known yet is looked for."""
+        if finding.kind != "spelling":
+            return finding
+        key = (finding.text, finding.language)
+        if key not in self.suggestions:
+            self.suggestions[key] = []
+            self._spelling.add(
+                lambda _: self._speller.suggest(*key), lambda found: self._suggested(key, found)
+            )
+        return finding._replace(replacement=next(iter(self.suggestions[key]), None))
+
+    def add_own_word(self, word: str) -> None:
+        own = OwnWords.load()
+        own.words.append(word)
+        own.save()
+        self.start_afresh()
+
+    def _suggested(self, key: Spelled, found: list[str]) -> None:
+        self.suggestions[key] = found
+        self.marks_changed.emit()
+        self.settle_soon()
+
+    def _is_wrong(self, cue: Cue, part: str, language: str) -> bool:
+        if not language or not self._workspace.settings.spelling:
+            return False
+        wrong = self._wrong.get((part, language))
+        if wrong is None:
+            self._unjudged[part, language].add(cue.id)
+        return bool(wrong)
+
+    def _follow_change(self, update: Update) -> None:
+        checker = self._session.checker
+        if update.change.details or checker.language != self._review.checker.language:
+            self.start_afresh()
+            return
+        for index in (update.before, self._session.index):
+            for cue_id in update.change.cue_ids & index.rows.keys():
+                row = index.rows[cue_id]
+                self._forget({cue.id for cue in index.cues[max(row - 1, 0) : row + 2]})
+        # Not at once, so that a word is not marked as misspelt while it is being typed.
+        self._sweeper.start(400 if update.source else 50)
+
+    def _forget(self, cue_ids: set[int]) -> None:
+        for cue_id in cue_ids:
+            self._findings.pop(cue_id, None)
+        self._stale |= cue_ids
+
+    def _sweep(self) -> None:
+        deadline = time.monotonic() + _SLICE_SECONDS
+        while self._stale and time.monotonic() < deadline:
+            if (row := self._session.index.rows.get(self._stale.pop())) is not None:
+                self.of_row(row)
+        if self._stale:
+            self._sweeper.start(2)
+            return
+        self.settled.emit()
+        if self._unjudged and not self._spelling.busy:
+            words = list(islice(self._unjudged, _WORDS_AT_ONCE))
+            self._spelling.add(
+                lambda _: {word: self._speller.is_wrong(*word) for word in words},
+                self._judged,
+                self._spelling_failed,
+            )
+
+    def _judged(self, verdicts: dict[Spelled, bool]) -> None:
+        self._wrong |= verdicts
+        for word, wrong in verdicts.items():
+            cue_ids = self._unjudged.pop(word, set())
+            if wrong:
+                self._forget(cue_ids)
+        if any(verdicts.values()):
+            self.marks_changed.emit()
+        self._sweeper.start(0)
+
+    def _spelling_failed(self, message: str) -> None:
+        self._workspace.banners.warn(message)
+        self._sweeper.start(0)

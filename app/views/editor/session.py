@@ -1,0 +1,146 @@
+"""The open document, its history and the selection: what every pane shows and every edit goes to."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from app.subtitles.check import Checker
+from app.subtitles.edits.change import Change, difference
+from app.subtitles.edits.marks import speakers
+from app.subtitles.history import History
+from app.subtitles.model import Cue, Document
+from app.subtitles.positions import Index, Selection
+
+_CUES_THAT_SHOW_THE_LANGUAGE = 60
+
+
+class Update(NamedTuple):
+    change: Change
+    before: Index
+    source: object = None
+    """The pane that made the change, and so shows it already."""
+    retyped: bool = False
+    absorbed: bool = False
+    """A background job made it, and it is no undo step."""
+    committed: bool = False
+
+    @property
+    def old_cues(self) -> list[Cue]:
+        """What the changed and removed cues were, in order."""
+        rows = (self.before.rows.get(cue_id) for cue_id in self.change.cue_ids)
+        return [self.before.cues[row] for row in sorted(row for row in rows if row is not None)]
+
+
+class Session(QObject):
+    loaded = Signal()
+    changed = Signal(object)
+    selection_changed = Signal(object)
+    """Carries the pane that the user selected in, or None."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.load(Document())
+
+    def load(self, document: Document) -> None:
+        self.history = History(document)
+        self.index = Index(self.document)
+        self.checker = Checker(self.document)
+        self.speakers = sorted(speakers(self.document))
+        self.selection = Selection(tuple(cue.id for cue in self.document.cues[:1]))
+        self.loaded.emit()
+        self.selection_changed.emit(None)
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    @property
+    def row(self) -> int | None:
+        return self.index.rows.get(self.selection.cue_ids[0]) if self.selection.cue_ids else None
+
+    @property
+    def cue(self) -> Cue | None:
+        return None if self.row is None else self.document.cues[self.row]
+
+    @property
+    def rows(self) -> list[int]:
+        return sorted(self.index.rows[cue_id] for cue_id in self.selection.cue_ids)
+
+    @property
+    def cues(self) -> list[Cue]:
+        return [self.document.cues[row] for row in self.rows]
+
+    def select(self, selection: Selection, source: object = None) -> None:
+        if selection != self.selection:
+            self.history.end_gesture()
+            self.selection = selection
+            self.selection_changed.emit(source)
+
+    def edit(
+        self,
+        label: str,
+        document: Document,
+        selection: Selection | None = None,
+        *,
+        gesture: Hashable | None = None,
+        source: object = None,
+        retyped: bool = False,
+    ) -> bool:
+        """Take one undo step to an edited document. Tell whether that changed anything."""
+        selection = selection or self.selection
+        change = self.history.record(label, document, self.selection, selection, gesture)
+        self._announce(Update(change, self.index, source, retyped), selection)
+        return bool(change)
+
+    def absorb(self, change: Change, *, committed: bool = False) -> None:
+        """Take in what a background job found, as no undo step."""
+        before = self.document
+        self.history.absorb(change)
+        change = difference(before, self.document)
+        self._announce(Update(change, self.index, absorbed=True, committed=committed), None)
+
+    def undo(self) -> None:
+        if self.history.undo_steps:
+            change, selection = self.history.undo()
+            self._announce(Update(change, self.index), selection)
+
+    def redo(self) -> None:
+        if self.history.redo_steps:
+            change, selection = self.history.redo()
+            self._announce(Update(change, self.index), selection)
+
+    def restyle(self) -> None:
+        """Show the document again, after its style's definition has changed."""
+        self.checker = Checker(self.document)
+        change = Change(details={"style": self.document.style})
+        self.changed.emit(Update(change, self.index, absorbed=True, committed=True))
+
+    def _announce(self, update: Update, selection: Selection | None) -> None:
+        change, former, row = update.change, self.selection, self.row
+        current = None if row is None else update.before.cues[row]
+        if change:
+            self.index = Index(self.document)
+            if change.details or len(update.before.cues) < _CUES_THAT_SHOW_THE_LANGUAGE:
+                self.checker = Checker(self.document)
+            if _names(update.old_cues) != _names(change.upserted):
+                self.speakers = sorted(speakers(self.document))
+        self.selection = self._existing(selection or former, current)
+        if change:
+            self.changed.emit(update)
+        if selection is not None or self.selection != former:
+            self.selection_changed.emit(update.source)
+
+    def _existing(self, selection: Selection, former: Cue | None) -> Selection:
+        """Drop the cues that are gone. If none is left, select the one that took their place."""
+        rows, cues = self.index.rows, self.document.cues
+        cue_ids = tuple(cue_id for cue_id in selection.cue_ids if cue_id in rows)
+        if not cue_ids and cues:
+            row = self.index.rows_between(former.start, former.start).start if former else 0
+            cue_ids = (cues[min(row, len(cues) - 1)].id,)
+        has_text = selection.text and all(place.cue_id in rows for place in selection.text)
+        return Selection(cue_ids, selection.text if has_text else None)
+
+
+def _names(cues: list[Cue] | tuple[Cue, ...]) -> set[str | None]:
+    return {word.speaker for cue in cues for word in cue.words} - {None}

@@ -1,0 +1,190 @@
+"""Transcribing a selection again, retiming subtitles and aligning a script."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QFrame, QHBoxLayout, QProgressBar, QPushButton
+
+from app.base.errors import WordcueError
+from app.models.store import InstalledModel
+from app.speech.events import DeviceInUse, Notice, Progress
+from app.subtitles.edits import passages
+from app.subtitles.model import Document, Marker, Word
+from app.views.editor.forms import Form
+from app.views.editor.media import Media
+from app.views.editor.workspace import Workspace
+from app.views.models.wording import language_name
+from app.views.start.choosers import Chooser
+from app.views.theme import plain_label, styled
+from app.workers import speech_edits
+from app.workers.speech_edits import Audio
+from app.workers.task import Run, Task, run_task
+
+
+class BusyBar(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "bar")
+        self.label, self.progress = plain_label(), QProgressBar(accessibleName=self.tr("Progress"))
+        self.cancel = QPushButton(self.tr("Cancel"))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(14, 6, 10, 6)
+        row.setSpacing(14)
+        row.addWidget(self.label)
+        row.addWidget(self.progress, 1)
+        row.addWidget(self.cancel)
+        self.hide()
+
+
+class SpeechActions(QObject):
+    device_changed = Signal(str)
+
+    def __init__(self, workspace: Workspace, media: Media) -> None:
+        super().__init__(workspace)
+        self._workspace, self._session, self._media = workspace, workspace.session, media
+        self._task: Task | None = None
+        self.bar = BusyBar()
+        self.bar.cancel.clicked.connect(self._stop)
+        self._session.loaded.connect(self._stop)
+        workspace.bind("transcribe_selection", self._transcribe_selection)
+        workspace.bind("retime", self._retime)
+        workspace.bind("align_script", self._ask_for_script)
+
+    def transcribe_span(self, start: float, end: float) -> None:
+        audio = self._audio()
+        run_task(
+            self,
+            lambda _: speech_edits.usable_models(),
+            lambda models: self._ask_for_model(audio, (start, end), models),
+            self._workspace.say,
+        )
+
+    def align_script(self, script: Path) -> None:
+        audio, base = self._audio(), self._session.document
+
+        def take(aligned: Document) -> None:
+            self._workspace.version_wanted.emit(self.tr("Before aligning a script"))
+            self._session.edit(
+                self._workspace.label("align_script"),
+                passages.restored(self._session.document, aligned),
+            )
+            self._tell_of_markers(self.tr("The script is timed."), aligned)
+
+        text = self.tr("Aligning {}…").format(script.name)
+        self._start(text, lambda run: speech_edits.time_script(run, audio, script, base), take)
+
+    def _audio(self) -> Audio:
+        if self._task and self._task.running:
+            raise WordcueError(self.tr("Wait for the work in progress, or cancel it."))
+        return Audio(*self._media.audio())
+
+    def _transcribe_selection(self) -> None:
+        self._workspace.current_cue()
+        rows = self._session.rows
+        self.transcribe_span(*passages.speech_span(self._session.index, rows[0], rows[-1]))
+
+    def _ask_for_model(
+        self, audio: Audio, span: tuple[float, float], models: Sequence[InstalledModel]
+    ) -> None:
+        model, language = Chooser(), Chooser()
+        model.fill([(each.name, each.id) for each in models])
+
+        def offer_languages() -> None:
+            codes = sorted(models[model.currentIndex()].languages, key=language_name)
+            language.fill(
+                [(self.tr("Detect automatically"), ""), *((language_name(c), c) for c in codes)]
+            )
+
+        def apply() -> None:
+            chosen = (model.currentData(), language.currentData() or None)
+            self._start(
+                self.tr("Transcribing the selection…"),
+                lambda run: speech_edits.transcribe_again(run, audio, span, *chosen),
+                lambda heard: self._take_passage(span, *heard),
+            )
+
+        model.currentIndexChanged.connect(offer_languages)
+        offer_languages()
+        note = self.tr("From {} to {}. The present text is kept as a version.")
+        fields = [(self.tr("Model"), model), (self.tr("Language"), language)]
+        title, times = (
+            self._workspace.label("transcribe_selection"),
+            map(self._workspace.format_time, span),
+        )
+        Form(self._workspace.page, title, fields, apply, note.format(*times)).open()
+
+    def _take_passage(
+        self, span: tuple[float, float], words: list[Word], markers: Sequence[Marker]
+    ) -> None:
+        if not words:
+            self._workspace.say(self.tr("No speech was heard there, so nothing has changed."))
+            return
+        usual = self._session.document.language
+        words = [replace(word, language=None) if word.language == usual else word for word in words]
+        self._workspace.version_wanted.emit(self.tr("Before transcribing a selection again"))
+        self._workspace.compute(
+            self.tr("Transcribe Again"),
+            lambda document: passages.replace_passage(document, *span, words, markers),
+        )
+
+    def _retime(self) -> None:
+        audio, base = self._audio(), self._session.document
+        self._workspace.current_cue()
+
+        def take(retimed: Document) -> None:
+            self._workspace.version_wanted.emit(self.tr("Before retiming"))
+            document = passages.carry_over_times(base, retimed, self._session.document)
+            self._session.edit(self._workspace.label("retime"), document)
+            self._tell_of_markers(self.tr("The cues are retimed."), retimed)
+
+        self._start(
+            self.tr("Retiming to the speech…"),
+            lambda run: speech_edits.retime(run, audio, base),
+            take,
+        )
+
+    def _ask_for_script(self) -> None:
+        folder = self._audio().path.parent
+        kinds = f"{self.tr('Plain text')} (*.txt);;{self.tr('All files')} (*)"
+        title = self._workspace.label("align_script")
+        if name := QFileDialog.getOpenFileName(self._workspace.page, title, str(folder), kinds)[0]:
+            self.align_script(Path(name))
+
+    def _tell_of_markers(self, done: str, document: Document) -> None:
+        if document.markers:
+            flagged = self.tr("Passages where text and speech differ: {}.").format(
+                len(document.markers)
+            )
+            show = (self.tr("Show"), self._workspace.commands.action("next_problem").trigger)
+            self._workspace.banners.post(f"{done} {flagged}", "info", [show])
+        else:
+            self._workspace.say(done)
+
+    def _start(self, text: str, work: Callable[[Run], object], done: Callable[..., object]) -> None:
+        self._stop()
+        self.bar.label.setText(text)
+        self.bar.progress.setRange(0, 0)
+        self.bar.show()
+        self._task = task = Task(work, self)
+        task.progressed.connect(self._report)
+        task.succeeded.connect(done)
+        task.failed.connect(self._workspace.banners.fail)
+        task.finished.connect(self.bar.hide)
+        task.start()
+
+    def _stop(self) -> None:
+        if self._task:
+            self._task.abandon()
+        self._task = None
+        self.bar.hide()
+
+    def _report(self, event: object) -> None:
+        if isinstance(event, Progress) and event.duration:
+            self.bar.progress.setRange(0, 1000)
+            self.bar.progress.setValue(round(1000 * event.position / event.duration))
+        elif isinstance(event, DeviceInUse):
+            self.device_changed.emit(event.name)
+        elif isinstance(event, Notice):
+            self._workspace.banners.warn(event.message)

@@ -1,0 +1,148 @@
+"""The text of the current cue, with the length of each line beside it."""
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QShowEvent, QTextCursor
+
+from app.subtitles.edits.change import with_cues
+from app.subtitles.edits.retype import retype_cue
+from app.subtitles.model import Cue
+from app.subtitles.positions import Place, Selection, ink_length
+from app.views.editor.reviewer import Reviewer
+from app.views.editor.session import Update
+from app.views.editor.word_formats import from_units
+from app.views.editor.words_edit import Section, WordsEdit
+from app.views.editor.workspace import Workspace
+from app.views.theme import colours
+
+_COUNT_WIDTH = 44
+
+
+class TextBox(WordsEdit):
+    escaped = Signal()
+
+    def __init__(self, workspace: Workspace, reviewer: Reviewer) -> None:
+        super().__init__(workspace, reviewer)
+        self._shown: Cue | None = None
+        self._untyped: Cue | None = None
+        """The cue before this run of typing, which half-typed words have not disturbed."""
+        self.setAccessibleName(self.tr("Text of the cue"))
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 1.25)
+        self.setFont(font)
+        self.setFixedHeight(self.fontMetrics().lineSpacing() * 3 + 20)
+        self.session.changed.connect(self._follow_change)
+        self.session.selection_changed.connect(self._follow_selection)
+        self.word_clicked.connect(self._play_word)
+
+    def sections_in_sight(self) -> list[Section]:
+        row = self.session.row
+        return [] if row is None else [Section(0, self._text(), self.session.index.words_of(row))]
+
+    def section_of(self, word: int) -> Section | None:
+        return next((each for each in self.sections_in_sight() if word in each.words), None)
+
+    def take_typing(self, start: int, end: int) -> None:
+        if self.session.cue is None:
+            return
+        document, self._untyped = self.session.document, self._untyped or self.session.cue
+        cue = self._shown = retype_cue(document, self._untyped, self._text())
+        self.session.edit(
+            self.tr("Typing"),
+            with_cues(document, [cue]),
+            self._selection_in(cue),
+            gesture="typing",
+            source=self,
+            retyped=True,
+        )
+        if any(word.italic for word in cue.words):
+            self.show_italics(self.sections_in_sight()[0])
+
+    def take_selection(self) -> None:
+        self._untyped = None
+        if self.session.cue:
+            self.session.select(self._selection_in(self.session.cue), self)
+
+    def caret_ink(self) -> int:
+        return self._ink(self.textCursor().position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_selection(None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.session.cue is None:
+            return
+        checker, cue = self.session.checker, self.session.cue
+        limit, widths = checker.limits(cue.words).line_length, iter(checker.line_widths(cue))
+        with QPainter(self.viewport()) as painter:
+            painter.setFont(self.workspace.page.font())
+            block = self.document().firstBlock()
+            while block.isValid():
+                if block.text().strip() and (width := next(widths, None)) is not None:
+                    line = self.cursorRect(QTextCursor(block))
+                    painter.setPen(colours().error if width > limit else colours().muted)
+                    painter.drawText(
+                        QRect(0, line.top(), self.viewport().width() - 4, line.height()),
+                        Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+                        f"{width:g}/{limit}",
+                    )
+                block = block.next()
+
+    def _text(self) -> str:
+        # Unlike the plain text, the raw text keeps no-break spaces.
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    def _ink(self, position: int) -> int:
+        return ink_length(self._text()[: from_units(self._text(), position)])
+
+    def _selection_in(self, cue: Cue) -> Selection:
+        cursor = self.textCursor()
+        start, end = self._ink(cursor.selectionStart()), self._ink(cursor.selectionEnd())
+        return Selection((cue.id,), (Place(cue.id, start), Place(cue.id, end)))
+
+    def _follow_change(self, update: Update) -> None:
+        if update.source is not self:
+            self._show_cue()
+        self.mark_words()
+        self.viewport().update()
+
+    def _follow_selection(self, source: object) -> None:
+        if source is self:
+            return
+        self._untyped = None
+        self._show_cue()
+        self.mark_words()
+        if self.session.selection.text and self._shown:
+            start, end = self.session.selection.text
+            if end.cue_id != start.cue_id:
+                end = Place(start.cue_id, ink_length(self._shown.text))
+            self.show_places(start, end)
+
+    def _show_cue(self) -> None:
+        cue, shown = self.session.cue, self._shown
+        self._shown = cue
+        self.setReadOnly(cue is None)
+        if cue == shown:
+            return
+        self._untyped = None
+        # New times for the same text must not take away a space that was just typed.
+        if not (cue and shown and (cue.id, cue.text) == (shown.id, shown.text)):
+            with self.own_change():
+                self.setPlainText(cue.text if cue else "")
+                frame = self.document().rootFrame().frameFormat()
+                frame.setRightMargin(_COUNT_WIDTH)
+                self.document().rootFrame().setFrameFormat(frame)
+                self.moveCursor(QTextCursor.MoveOperation.End)
+        for section in self.sections_in_sight():
+            self.show_italics(section)
+
+    def _play_word(self, word: int) -> None:
+        if self.session.cue:
+            self.workspace.play_from(self.session.index.word(word).start, self.session.cue)

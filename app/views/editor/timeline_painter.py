@@ -1,0 +1,205 @@
+"""Drawing the timeline: ruler, waveform, cues, word boundaries, shot changes and the playhead."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from app.subtitles.model import Cue, join_words
+from app.views.editor.finding_text import finding_colour
+from app.views.editor.reviewer import Reviewer
+from app.views.editor.waveform import Waveform
+from app.views.editor.workspace import Workspace
+from app.views.theme import colours
+
+RULER = 20
+LANE = 32
+_TICKS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 36000)
+_WORDS_FROM_SCALE = 45
+_MOST_CUES_IN_DETAIL = 120
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass
+class Scale:
+    pixels_per_second: float
+    left: int = 0
+    """How many pixels of the recording lie before the widget's left edge."""
+
+    def x(self, time: float) -> float:
+        return time * self.pixels_per_second - self.left
+
+    def time(self, x: float) -> float:
+        return (x + self.left) / self.pixels_per_second
+
+
+def _faded(colour: QColor, alpha: int) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), alpha)
+
+
+class TimelinePainter:
+    def __init__(
+        self,
+        painter: QPainter,
+        area: QRectF,
+        scale: Scale,
+        workspace: Workspace,
+        reviewer: Reviewer,
+    ) -> None:
+        self._painter, self._area, self._scale = painter, area, scale
+        self._workspace, self._session, self._reviewer = workspace, workspace.session, reviewer
+        self._wave = area.adjusted(0, RULER, 0, -LANE)
+        self._start, self._end = scale.time(0), scale.time(area.width())
+
+    def paint(self, waveform: Waveform, dragged: Cue | None, snapped_to: float | None) -> None:
+        self._painter.fillRect(self._area, colours().surface)
+        self._painter.fillRect(self._wave, colours().sunken)
+        self._ruler()
+        self._waveform(waveform)
+        self._markers()
+        self._cues(dragged)
+        self._shot_changes()
+        if snapped_to is not None:
+            self._upright(snapped_to, colours().text, 1)
+        self._upright(self._workspace.player.position, colours().playhead, 2)
+
+    def _upright(self, time: float, colour: QColor, width: int) -> None:
+        if self._start - 1 <= time <= self._end + 1:
+            line = QRectF(self._scale.x(time) - width / 2, 0, width, self._area.height())
+            self._painter.fillRect(line, colour)
+
+    def _span(self, start: float, end: float, top: float, height: float) -> QRectF:
+        # Far outside the widget, coordinates overflow.
+        left, right = max(self._scale.x(start), -2000), min(self._scale.x(end), 20000)
+        return QRectF(left, top, max(right - left, 1), height)
+
+    def _ruler(self) -> None:
+        room = (
+            self._painter.fontMetrics().horizontalAdvance(self._workspace.format_second(3600)) + 30
+        )
+        least = room / self._scale.pixels_per_second
+        step = next((tick for tick in _TICKS if tick >= least), least)
+        self._painter.setPen(colours().muted)
+        for tick in range(int(self._start / step), math.ceil(self._end / step)):
+            x, label = self._scale.x(tick * step), self._workspace.format_second(tick * step)
+            if step < 1 and not self._workspace.settings.timecode:
+                label += f".{round(tick * step * 10) % 10}"
+            self._painter.fillRect(QRectF(x, RULER - 8, 1, 8), colours().border_strong)
+            self._painter.drawText(QRectF(x + 4, 0, room, RULER), _LEFT, label)
+
+    def _waveform(self, waveform: Waveform) -> None:
+        ratio = self._painter.device().devicePixelRatioF()
+        area = self._wave.adjusted(0, 3, 0, -3)
+        image = waveform.image(
+            round(self._scale.left * ratio),
+            1 / (self._scale.pixels_per_second * ratio),
+            max(round(area.width() * ratio), 1),
+            max(round(area.height() * ratio), 1),
+            colours().waveform,
+        )
+        self._painter.drawImage(area, image)
+
+    def _markers(self) -> None:
+        for marker in self._session.document.markers:
+            if marker.end > self._start and marker.start < self._end:
+                area = self._span(marker.start, marker.end, RULER, self._wave.height())
+                self._painter.fillRect(area, _faded(colours().warning, 45))
+                self._painter.fillRect(area.adjusted(0, 0, 0, 3 - area.height()), colours().warning)
+
+    def _shot_changes(self) -> None:
+        cuts = self._session.document.shot_changes
+        shown = cuts[bisect_left(cuts, self._start) : bisect_left(cuts, self._end)]
+        if len(shown) < self._area.width() / 12:
+            self._painter.setPen(QPen(colours().shot_change, 1.5, Qt.PenStyle.DashLine))
+            bottom = self._wave.bottom()
+            self._painter.drawLines(
+                [QLineF(x, RULER, x, bottom) for x in map(self._scale.x, shown)]
+            )
+
+    def _cues(self, dragged: Cue | None) -> None:
+        cues, selected = self._session.document.cues, set(self._session.selection.cue_ids)
+        rows = self._session.index.rows_between(self._start, self._end)
+        if len(rows) > _MOST_CUES_IN_DETAIL:
+            shown = cues[rows.start : rows.stop]
+            self._runs(shown, colours().spoken)
+            self._runs(tuple(cue for cue in shown if cue.id in selected), colours().accent)
+            return
+        for row in rows:
+            cue = dragged if dragged and dragged.id == cues[row].id else cues[row]
+            self._cue(row, cue, cue.id in selected)
+
+    def _runs(self, cues: tuple[Cue, ...], colour: QColor) -> None:
+        """Draw cues that are too small to tell apart as unbroken stretches."""
+        pixel, top = 1 / self._scale.pixels_per_second, self._wave.bottom() + 4
+        start = end = -1.0
+        for cue in cues:
+            if cue.start > end + pixel:
+                if end >= 0:
+                    self._painter.fillRect(self._span(start, end, top, LANE - 8), colour)
+                start = cue.start
+            if cue.end > end:
+                end = cue.end
+        if cues:
+            self._painter.fillRect(self._span(start, end, top, LANE - 8), colour)
+
+    def _cue(self, row: int, cue: Cue, selected: bool) -> None:
+        painter, accent = self._painter, colours().accent
+        over_wave = self._span(cue.start, cue.end, RULER, self._wave.height())
+        painter.fillRect(over_wave, _faded(accent, 55 if selected else 20))
+        edge, width = (accent, 2) if selected else (_faded(accent, 110), 1)
+        for x in (over_wave.left(), over_wave.right() - width):
+            painter.fillRect(QRectF(x, RULER, width, over_wave.height()), edge)
+
+        block = self._span(cue.start, cue.end, self._wave.bottom() + 3, LANE - 6)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(accent if selected else colours().border_strong)
+        painter.setBrush(colours().selection if selected else colours().accent_soft)
+        painter.drawRoundedRect(block.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(colours().text)
+        if self._scale.pixels_per_second >= _WORDS_FROM_SCALE:
+            self._words(row, cue, block)
+        elif block.width() > 30:
+            label = block.adjusted(4, 0, -4, 0)
+            elide = Qt.TextElideMode.ElideRight
+            text = painter.fontMetrics().elidedText(
+                join_words(cue.words), elide, int(label.width())
+            )
+            painter.drawText(label, _LEFT, text)
+
+    def _words(self, row: int, cue: Cue, block: QRectF) -> None:
+        painter, metrics = self._painter, self._painter.fontMetrics()
+        found = {number: each for each in self._reviewer.of_row(row) for number in each.words}
+        playing = self._workspace.spoken if self._workspace.player.playing else None
+        spoken = None if playing is None else playing - self._session.index.first_words[row]
+        boundary = _faded(colours().text, 38)
+        ends = [*(word.start for word in cue.words[1:]), cue.end]
+        for number, (word, end) in enumerate(zip(cue.words, ends, strict=False)):
+            box = self._span(word.start, end, block.top() + 1, block.height() - 2) & block
+            if box.right() < 0 or box.left() > self._area.width() or box.isEmpty():
+                continue
+            if number:
+                painter.fillRect(QRectF(box.left(), box.top(), 1, box.height()), boundary)
+            if not word.estimated:
+                painter.fillRect(QRectF(box.left(), RULER, 1, self._wave.height()), boundary)
+            if number == spoken:
+                painter.fillRect(box, colours().accent)
+            if number in found:
+                underline = QRectF(box.left() + 2, box.bottom() - 3, box.width() - 3, 2)
+                painter.fillRect(underline, finding_colour(found[number]))
+            painter.setPen(colours().on_accent if number == spoken else colours().text)
+            # A short word that is spoken fast is squeezed rather than cut.
+            squeeze = min((box.width() - 4) / max(metrics.horizontalAdvance(word.text), 1), 1.0)
+            if squeeze > 0.55:
+                painter.save()
+                painter.translate(box.left() + 3, box.center().y() + metrics.capHeight() / 2)
+                painter.scale(squeeze, 1)
+                painter.drawText(QPointF(), word.text)
+                painter.restore()
+            else:
+                text = metrics.elidedText(
+                    word.text, Qt.TextElideMode.ElideRight, int(box.width() - 4)
+                )
+                painter.drawText(box.adjusted(3, 0, 0, 0), _LEFT, text)

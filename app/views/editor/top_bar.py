@@ -1,0 +1,96 @@
+"""The strip of the commands in most use."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QToolButton
+
+from app.subtitles.styles import list_styles
+from app.views.commands.menus import command_button
+from app.views.editor.document_file import DocumentFile
+from app.views.editor.media import Media
+from app.views.editor.style_actions import StyleActions
+from app.views.editor.workspace import Workspace
+from app.views.icons import icon
+from app.views.theme import styled
+
+
+class TopBar(QFrame):
+    def __init__(
+        self, workspace: Workspace, media: Media, file: DocumentFile, styles: StyleActions
+    ) -> None:
+        super().__init__()
+        self._workspace, self._media, self._file, self._styles = workspace, media, file, styles
+        styled(self, "bar")
+        self.tracks = self._chooser(self.tr("Audio track"))
+        self.tracks.activated.connect(lambda number: media.set_track(number + 1))
+        self.styles = self._chooser(self.tr("Subtitle style"))
+        self.styles.activated.connect(self._choose_style)
+        self.problems = self._button("problems", text=True)
+        self._attach = self._button("locate_media", text=True)
+        self._save = self._button("save", text=True)
+        self._for_cues = [
+            self._button(name) for name in ("split", "merge_next", "insert", "delete")
+        ]
+        self._for_prose = [self._button(name) for name in ("highlight", "copy_quote")]
+        workspace.commands.action("export").setIcon(icon("export", "on_accent"))
+
+        row = QHBoxLayout(self)
+        row.setContentsMargins(8, 5, 10, 5)
+        row.setSpacing(3)
+        for group in (
+            [self._button("library")],
+            [self._button(name, text=True) for name in ("subtitles_layout", "transcript_layout")],
+            [self._button(name) for name in ("undo", "redo", "find")],
+            [*self._for_cues, *self._for_prose],
+        ):
+            for button in group:
+                row.addWidget(button)
+            row.addSpacing(14)
+        row.addStretch()
+        export = styled(self._button("export", text=True), "primary")
+        for widget in (self._attach, self.tracks, self.styles, self.problems, self._save, export):
+            row.addSpacing(3)
+            row.addWidget(widget)
+        for signal in (media.changed, file.opened, workspace.layout_changed, styles.styles_changed):
+            signal.connect(self._refresh)
+        workspace.session.changed.connect(self._show_style)
+        self._refresh()
+
+    def _button(self, name: str, *, text: bool = False) -> QToolButton:
+        return command_button(self._workspace.commands, name, text=text)
+
+    def _chooser(self, name: str) -> QComboBox:
+        chooser = QComboBox(accessibleName=name, toolTip=name, focusPolicy=Qt.FocusPolicy.TabFocus)
+        chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        chooser.setMaximumWidth(220)
+        return chooser
+
+    def _refresh(self) -> None:
+        info, prose = self._media.info, self._workspace.settings.transcript
+        self.tracks.clear()
+        self.tracks.addItems([track.label for track in info.audio_tracks] if info else [])
+        self.tracks.setCurrentIndex(self._media.track - 1)
+        self.tracks.setVisible(self.tracks.count() > 1)
+        self._attach.setVisible(self._file.store is not None and self._media.path is None)
+        self._save.setVisible(self._file.subtitle_file is not None)
+        self.styles.setVisible(not prose)
+        for button in (*self._for_cues, *self._for_prose):
+            button.setVisible((button in self._for_prose) == prose)
+        names = {"netflix": "Netflix", "bbc": "BBC", "vertical": self.tr("Vertical")}
+        self.styles.clear()
+        for name in list_styles():
+            self.styles.addItem(self.tr("Style: {}").format(names.get(name, name)), name)
+        self.styles.addItem(self.tr("Edit Styles…"))
+        self._show_style()
+
+    def _show_style(self) -> None:
+        self.styles.setCurrentIndex(
+            self.styles.findData(self._workspace.session.checker.style.name)
+        )
+
+    def _choose_style(self) -> None:
+        name = self.styles.currentData()
+        if name is None:
+            self._show_style()
+            self._workspace.commands.action("edit_style").trigger()
+        elif not self._workspace.attempt(lambda: self._styles.change_style(name)):
+            self._show_style()

@@ -1,0 +1,128 @@
+"""The commands that mark words: italics, speakers, highlights and quotes."""
+
+from typing import Literal
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from app.base.errors import WordcueError
+from app.subtitles.edits import marks
+from app.subtitles.positions import Selection, word_at_ink, word_place
+from app.subtitles.quotes import format_quote
+from app.views.editor.forms import Form, choice
+from app.views.editor.transcript import Transcript
+from app.views.editor.workspace import Workspace
+
+
+class WordActions(QObject):
+    def __init__(self, workspace: Workspace, transcript: Transcript) -> None:
+        super().__init__(workspace)
+        self._workspace, self._session, self._transcript = workspace, workspace.session, transcript
+        workspace.bind("italic", lambda: self._toggle("italic", "italic"))
+        workspace.bind("highlight", lambda: self._toggle("highlight", "highlighted"))
+        workspace.bind("exclude", lambda: self._toggle("exclude", "excluded"))
+        workspace.bind("copy_quote", self._copy_quote)
+        workspace.bind("set_speaker", self._ask_for_speaker)
+        workspace.bind("next_speaker", self._give_turn_to_next_speaker)
+        workspace.bind("rename_speaker", self._ask_for_new_name)
+        transcript.speaker_clicked.connect(lambda: workspace.attempt(self._name_speaker))
+
+    def _selected_words(self) -> range:
+        text = self._session.selection.text
+        return self._session.index.words_between(*text) if text and text[0] != text[1] else range(0)
+
+    def _word_at_cursor(self) -> int:
+        cue, index, text = (
+            self._workspace.current_cue(),
+            self._session.index,
+            self._session.selection.text,
+        )
+        if not cue.words:
+            raise WordcueError(self.tr("The cue has no text."))
+        number = word_at_ink(cue.words, text[0].ink) if text else 0
+        return index.first_words[index.rows[cue.id]] + min(number, len(cue.words) - 1)
+
+    def _passage(self, unit: Literal["sentence", "paragraph"]) -> list[range]:
+        """Return the selected text, else the selected cues, or in prose the unit at the cursor."""
+        if selected := self._selected_words():
+            return [selected]
+        word = self._word_at_cursor()
+        if not self._workspace.settings.transcript:
+            return [self._session.index.words_of(row) for row in self._session.rows]
+        paragraph = self._transcript.paragraph_at_cursor()
+        if unit == "sentence" and word in paragraph:
+            return [marks.sentence_around(self._session.index, word, paragraph)]
+        return [paragraph]
+
+    def _toggle(self, name: str, mark: Literal["italic", "highlighted", "excluded"]) -> None:
+        document = marks.toggle_words(self._session.document, self._passage("sentence"), mark)
+        self._session.edit(self._workspace.label(name), document)
+
+    def _copy_quote(self) -> None:
+        index = self._session.index
+        words = [word for run in self._passage("sentence") for word in index.words_in(run)]
+        QApplication.clipboard().setText(format_quote(words, self._session.document))
+        self._workspace.say(self.tr("The quote is on the clipboard."))
+
+    def _name_speaker(self) -> None:
+        if self._session.index.word(self._word_at_cursor()).speaker:
+            self._ask_for_new_name()
+        else:
+            self._ask_for_speaker()
+
+    def _ask_for_speaker(self) -> None:
+        runs = self._passage("paragraph")
+        current = self._session.index.word(self._word_at_cursor()).speaker
+        names = choice(self._session.speakers, current or "", editable=True)
+
+        def apply() -> None:
+            name = " ".join(names.currentText().split()) or None
+            self._session.edit(label, marks.set_speaker(self._session.document, runs, name))
+
+        label = self._workspace.label("set_speaker")
+        Form(self._workspace.page, label, [(self.tr("Spoken by"), names)], apply).open()
+
+    def _give_turn_to_next_speaker(self) -> None:
+        index, word = self._session.index, self._word_at_cursor()
+        current, names = index.word(word).speaker, list(self._session.speakers)
+        chosen = self._selected_words() or len(self._session.rows) > 1
+        whole_turn = current is not None and len(names) > 1 and not chosen
+        runs = (
+            [marks.turn_around(self._session.document, word)]
+            if whole_turn
+            else self._passage("paragraph")
+        )
+        spare = (self.tr("Speaker {}").format(number) for number in (2, 1) if len(names) < 2)
+        names += [name for name in spare if name not in names][: 2 - len(names)]
+        names.sort()
+        name = names[(names.index(current) + 1) % len(names) if current else 0]
+        document = marks.set_speaker(self._session.document, runs, name)
+        # Selected, the turn can be passed on again, though it may have joined its neighbours.
+        selection = self._selection_of(runs[0]) if whole_turn else None
+        self._session.edit(self.tr("Change Speaker"), document, selection)
+
+    def _selection_of(self, words: range) -> Selection:
+        pieces = list(self._session.index.pieces(words))
+        places = (word_place(*pieces[0][:2]), word_place(pieces[-1][0], pieces[-1][2]))
+        return Selection(tuple(cue.id for cue, _, _ in pieces), places)
+
+    def _ask_for_new_name(self) -> None:
+        if not self._session.speakers:
+            raise WordcueError(
+                self.tr("There are no speakers yet: use Edit > Speakers > Set Speaker.")
+            )
+        current = self._session.index.word(self._word_at_cursor()).speaker
+        old = choice(self._session.speakers, current or "")
+        new = QLineEdit(old.currentText())
+        old.currentTextChanged.connect(new.setText)
+
+        def apply() -> None:
+            before, after = old.currentText(), " ".join(new.text().split()) or None
+            self._workspace.compute(
+                label, lambda document: marks.rename_speaker(document, before, after)
+            )
+
+        label = self.tr("Rename Speaker")
+        Form(
+            self._workspace.page, label, [(self.tr("New name"), new), (self.tr("For"), old)], apply
+        ).open()

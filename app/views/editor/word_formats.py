@@ -1,0 +1,64 @@
+"""How words are marked wherever they are shown as text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from PySide6.QtGui import QColor, QTextCharFormat
+
+from app.subtitles.model import Word
+from app.subtitles.positions import word_spans
+from app.subtitles.review import Finding
+from app.views.editor.finding_text import finding_colour
+from app.views.theme import colours
+
+
+def to_units(text: str, offset: int) -> int:
+    """Qt counts text in UTF-16 units, of which an emoji or a rare character takes two."""
+    return offset if text.isascii() else len(text[:offset].encode("utf-16-le", "replace")) // 2
+
+
+def from_units(text: str, units: int) -> int:
+    encoded = text.encode("utf-16-le", "replace")
+    return len(encoded[: units * 2].decode("utf-16-le", "ignore"))
+
+
+def unit_spans(text: str, words: Iterable[Word]) -> list[tuple[int, int]]:
+    spans = word_spans(text, (word.text for word in words))
+    if to_units(text, len(text)) == len(text):
+        return spans
+    return [(to_units(text, start), to_units(text, end)) for start, end in spans]
+
+
+def spoken_format() -> QTextCharFormat:
+    """Unlike selected text, which is only tinted."""
+    spoken = QTextCharFormat()
+    spoken.setBackground(colours().accent)
+    spoken.setForeground(colours().on_accent)
+    return spoken
+
+
+def speaker_colour(speakers: Sequence[str], name: str) -> QColor:
+    palette = colours().speakers
+    return palette[speakers.index(name) % len(palette) if name in speakers else 0]
+
+
+def word_marks(
+    words: Sequence[Word], findings: Iterable[Finding]
+) -> Iterator[tuple[int, QTextCharFormat]]:
+    """Yield the number and format of each word of a cue that is marked in some way."""
+    found = {number: finding for finding in findings for number in finding.words}
+    for number, word in enumerate(words):
+        finding = found.get(number)
+        if not (finding or word.highlighted or word.excluded):
+            continue
+        marks = QTextCharFormat()
+        if finding:
+            style = QTextCharFormat.UnderlineStyle
+            doubtful = finding.kind == "doubt"
+            marks.setUnderlineStyle(style.SingleUnderline if doubtful else style.WaveUnderline)
+            marks.setUnderlineColor(finding_colour(finding))
+        if word.highlighted:
+            marks.setBackground(colours().highlight)
+        if word.excluded:
+            marks.setForeground(colours().faint)
+            marks.setFontStrikeOut(True)
+        yield number, marks

@@ -1,0 +1,78 @@
+"""Reading a project or a subtitle file for the editor. These run off the GUI thread."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from msgspec import Struct
+
+from app.base.paths import data_dir
+from app.project.database import ProjectError
+from app.project.file import SUFFIX, Project
+from app.subtitles.edits.change import numbered
+from app.subtitles.formats.files import read_subtitles
+from app.subtitles.model import Document
+
+POSITION_SETTING = "editor.position"
+_VIDEO = (".mp4", ".mkv", ".mov", ".webm", ".m4v", ".avi", ".ts", ".mts", ".mpg", ".mxf", ".wmv")
+_AUDIO = (".wav", ".flac", ".m4a", ".mp3", ".ogg", ".opus", ".aac", ".aiff", ".wma")
+
+
+class Opened(Struct, frozen=True, kw_only=True):
+    document: Document
+    title: str
+    media: Path | None
+    track: int | None = None
+    position: float = 0.0
+    warnings: tuple[str, ...] = ()
+    unsaved: Document | None = None
+    """Edits to a subtitle file that were still unsaved when Wordcue last stopped."""
+
+
+def read_project(path: Path) -> Opened:
+    with Project.open(path) as project:
+        return Opened(
+            document=project.load(),
+            title=project.title,
+            media=project.media,
+            track=project.track,
+            position=project.setting(POSITION_SETTING, 0.0),
+        )
+
+
+def read_subtitle_file(path: Path) -> Opened:
+    document, warnings = read_subtitles(path)
+    return Opened(
+        document=numbered(document),
+        title=path.name,
+        media=media_beside(path),
+        warnings=tuple(warnings),
+        unsaved=_unsaved_edits(path),
+    )
+
+
+def media_beside(subtitles: Path) -> Path | None:
+    """Return the video, or else the audio, that "film.srt" or "film.en.forced.srt" belongs to."""
+    parts = subtitles.stem.casefold().split(".")
+    stems = [".".join(parts[:count]) for count in range(len(parts), max(len(parts) - 3, 0), -1)]
+    files = {path.name.casefold(): path for path in subtitles.parent.glob("*")}
+    names = (stem + suffix for stem in stems for suffix in _VIDEO + _AUDIO)
+    return next((files[name] for name in names if name in files), None)
+
+
+def draft_path(subtitles: Path) -> Path:
+    """Return the project that holds a subtitle file's versions and unsaved edits."""
+    name = hashlib.sha256(os.fsencode(subtitles.resolve())).hexdigest()[:24]
+    return data_dir() / "drafts" / f"{name}{SUFFIX}"
+
+
+def _unsaved_edits(subtitles: Path) -> Document | None:
+    if not draft_path(subtitles).exists():
+        return None
+    try:
+        with Project.open(draft_path(subtitles)) as draft:
+            document = draft.load()
+    except ProjectError:
+        # A damaged draft must not keep the file itself from opening.
+        return None
+    return document if document.cues else None
