@@ -33,6 +33,8 @@ class LibraryEntry(Struct, frozen=True, kw_only=True):
     cue_count: int = 0
     duration: float = 0.0
     finished: bool = False
+    interrupted: bool = False
+    """A job began and has not reached the end."""
     problem: str | None = None
     """Why the project cannot be opened."""
 
@@ -73,6 +75,7 @@ def describe_project(path: Path) -> LibraryEntry:
                 cue_count=cue_count,
                 duration=duration,
                 finished=project.finished,
+                interrupted=project.progress() is not None and not project.finished,
             )
     except (ProjectError, OSError) as error:
         return LibraryEntry(path=path, title=path.stem, problem=describe_error(error))

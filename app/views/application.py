@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     QEvent,
     QLibraryInfo,
     QLocale,
+    QLoggingCategory,
     QObject,
     Qt,
     QTimer,
@@ -83,6 +84,8 @@ class _Faults(QObject):
 
 
 def run_window(arguments: Sequence[str]) -> int:
+    # Qt would describe every file that it plays on the terminal.
+    QLoggingCategory.setFilterRules("qt.multimedia*.info=false")
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Wordcue")
     application.setApplicationVersion(__version__)

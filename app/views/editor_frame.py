@@ -12,7 +12,6 @@ from app.views.editor.page import EditorPage
 from app.views.job_bar import JobBar
 from app.workers.intake import OpenedProject
 from app.workers.job import Job, Recipe, job_for
-from app.workers.job_runner import Started
 from app.workers.services import Services
 
 
@@ -73,7 +72,7 @@ class EditorFrame(QWidget):
             return
         if isinstance(event, CuesAdded):
             self.editor.receive(event)
-        elif isinstance(event, Restarted) or (isinstance(event, Started) and event.emptied):
+        elif isinstance(event, Restarted):
             self.editor.open_project(self.project.path)
         elif isinstance(event, Progress):
             self._update()

@@ -1,12 +1,12 @@
 """Decides which page shows, and takes each file that is opened to the right one."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from app.project.file import SUFFIX
 from app.views.banner import BannerArea
@@ -39,6 +39,7 @@ class Navigator(QStackedWidget):
         self.addWidget(self.start)
         self.start.open_requested.connect(self.open_project)
         self.start.attended_started.connect(self.transcribe)
+        self.start.script_requested.connect(self._ask_for_script)
         services.queue.reported.connect(self._open_awaited)
 
     @cached_property
@@ -159,6 +160,8 @@ class Navigator(QStackedWidget):
             if len(documents) > 1:
                 notice = self.tr("Wordcue edits one file at a time, so it opened {name}.")
                 self._banners.post(notice.format(name=documents[0].name), seconds=8)
+        elif files.scripts:
+            self._open_script(files.scripts[0], recordings[0] if recordings else None)
         elif self.editing and self.frame.editor.wants_media:
             self.frame.editor.attach_media(recordings[0])
         else:
@@ -172,6 +175,29 @@ class Navigator(QStackedWidget):
             self._show(self.frame)
             if media:
                 self.frame.editor.attach_media(media)
+
+    def _open_script(self, script: Path, media: Path | None, track: int = 1) -> None:
+        def align() -> None:
+            self.start.setup.dismiss()
+            self.frame.editor.align_script(script)
+
+        if media is None and not self.editing and len(self.start.setup.files) == 1:
+            media, track = self.start.setup.files[0], self.start.setup.form.track_number
+        if media:
+            self._read(
+                lambda _: intake.project_of(media, track), partial(self.open_project, then=align)
+            )
+        elif self.editing:
+            align()
+        else:
+            hint = self.tr("To time {name}, drop it together with its recording.")
+            self._banners.post(hint.format(name=script.name), key="opening")
+
+    def _ask_for_script(self, media: Path, track: int) -> None:
+        kinds = f"{self.tr('Plain text')} (*.txt);;{self.tr('All files')} (*)"
+        name, _ = QFileDialog.getOpenFileName(self, self.tr("Script"), str(media.parent), kinds)
+        if name:
+            self._open_script(Path(name), media, track)
 
     def _set_up(self, recording: intake.Recording, track: int | None) -> None:
         if self.show_start():

@@ -12,7 +12,13 @@ from app.base.cancel import CancelToken
 from app.base.errors import WordcueError
 from app.media.info import MediaInfo
 from app.project.file import SUFFIX, Project
-from app.project.library import LibraryEntry, describe_project, find_project, remember_project
+from app.project.library import (
+    LibraryEntry,
+    describe_project,
+    find_project,
+    project_for_media,
+    remember_project,
+)
 from app.speech.options import JobOptions
 from app.workers.job import OPTIONS_SETTING
 
@@ -33,6 +39,7 @@ class Intake(Struct, frozen=True):
     recordings: list[Path]
     documents: list[Path]
     """Projects and subtitle files."""
+    scripts: list[Path]
 
 
 class Recording(Struct, frozen=True):
@@ -53,7 +60,7 @@ class OpenedProject(Struct, frozen=True):
 def sort_files(paths: Sequence[Path], cancel: CancelToken) -> Intake:
     from app.subtitles.formats.files import is_subtitle_file
 
-    intake = Intake([], [])
+    intake = Intake([], [], [])
     for path in dict.fromkeys(paths):
         if path.is_dir():
             for recording in recordings_in(path, cancel):
@@ -62,9 +69,11 @@ def sort_files(paths: Sequence[Path], cancel: CancelToken) -> Intake:
                     raise WordcueError(f"{path} holds more than {MOST_FILES} recordings.")
         elif path.suffix.lower() == SUFFIX or is_subtitle_file(path):
             intake.documents.append(path)
+        elif path.suffix.lower() == ".txt":
+            intake.scripts.append(path)
         else:
             intake.recordings.append(path)
-    if not intake.recordings and not intake.documents:
+    if not (intake.recordings or intake.documents or intake.scripts):
         raise WordcueError(f"There are no recordings or videos in {paths[0]}.")
     return intake
 
@@ -113,3 +122,11 @@ def inspect_media_of(path: Path) -> tuple[Recording, int]:
     if entry.cue_count:
         recording.projects[project.track] = entry
     return recording, project.track
+
+
+def project_of(media: Path, track: int) -> Path:
+    """Return a recording's project. A file that cannot be read leaves no empty one behind."""
+    from app.media.probe import probe
+
+    probe(media).track(track)
+    return project_for_media(media, track)

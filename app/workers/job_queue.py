@@ -195,8 +195,10 @@ class JobQueue(QObject):
             return
         if isinstance(event, Progress):
             self.progress = event
+            if job.fresh:
+                self._update(job.id, fresh=False)
         elif isinstance(event, Started):
-            self._update(job.id, project=str(event.project), fresh=False)
+            self._update(job.id, project=str(event.project))
         elif isinstance(event, DeviceInUse):
             self._update(job.id, on_cpu=names_cpu(event.id))
         elif isinstance(event, Notice):

@@ -96,7 +96,7 @@ class LibraryPanel(QFrame):
         facts = [clock(entry.duration)] if entry.cue_count else [self.tr("No text")]
         if entry.media:
             facts.append(entry.media.name)
-        if not entry.finished:
+        if entry.interrupted:
             facts.append(self.tr("unfinished"))
         if entry.media_missing:
             facts.append(self.tr("recording not found"))

@@ -25,6 +25,7 @@ class StartPage(QWidget):
     open_requested = Signal(object, object)
     """A project, and the time to show or None."""
     attended_started = Signal(object)
+    script_requested = Signal(object, int)
 
     def __init__(self, services: Services, commands: Commands) -> None:
         super().__init__()
@@ -34,6 +35,7 @@ class StartPage(QWidget):
         self.library_panel = LibraryPanel(services.library)
         self.first_model: FirstModelBanner | None = None
         self._lists = QWidget()
+        self._setup_side = QWidget()
         self._content = QWidget()
         self._left = QStackedLayout()
         self._column = QVBoxLayout(self._content)
@@ -55,11 +57,15 @@ class StartPage(QWidget):
         card.closed.connect(lambda: self._left.setCurrentWidget(self.drop_area))
         card.open_requested.connect(self._open)
         card.attended_started.connect(self.attended_started)
-        self._left.addWidget(card)
+        card.script_requested.connect(self.script_requested)
+        column = QVBoxLayout(self._setup_side)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(card)
+        column.addStretch(1)
         return card
 
     def show_setup(self) -> None:
-        self._left.setCurrentWidget(self.setup)
+        self._left.setCurrentWidget(self._setup_side)
         self.setup.start_button.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -69,6 +75,7 @@ class StartPage(QWidget):
 
     def _build(self) -> None:
         self._left.addWidget(self.drop_area)
+        self._left.addWidget(self._setup_side)
         lists = QVBoxLayout(self._lists)
         lists.addWidget(self.queue_panel)
         lists.addWidget(self.library_panel, 1)

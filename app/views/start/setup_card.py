@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -20,6 +19,7 @@ from app.project.library import LibraryEntry
 from app.views.commands.registry import Commands
 from app.views.start.export_choice import ExportChoice
 from app.views.start.options_form import OptionsForm
+from app.views.start.snug_scroll_area import SnugScrollArea
 from app.views.theme import plain_label, plain_tooltip, styled
 from app.views.wording import clock
 from app.workers.intake import Recording
@@ -30,6 +30,8 @@ from app.workers.services import Services
 class SetupCard(QFrame):
     closed = Signal()
     open_requested = Signal(object)
+    script_requested = Signal(object, int)
+    """A recording and a track whose words the user already has."""
     attended_started = Signal(object)
     """The job that the user now waits for."""
 
@@ -50,10 +52,15 @@ class SetupCard(QFrame):
         self.start_button.setMinimumWidth(130)
         self.open_button = QPushButton(self.tr("Open Transcript"))
         self.cancel_button = styled(QPushButton(self.tr("Cancel")), "quiet")
+        self.script_button = styled(QPushButton(self.tr("I Have a Script…")), "link")
+        self.script_button.setToolTip(self.tr("Time your own text against this recording"))
         self._build()
+        self.script_button.clicked.connect(
+            lambda: self.script_requested.emit(self.files[0], self.form.track_number)
+        )
         self.start_button.clicked.connect(self._start)
         self.open_button.clicked.connect(self._open_earlier)
-        self.cancel_button.clicked.connect(self._close)
+        self.cancel_button.clicked.connect(self.dismiss)
         self.form.track.activated.connect(self._update)
         services.inventory.changed.connect(self._update)
 
@@ -79,7 +86,7 @@ class SetupCard(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self._close()
+            self.dismiss()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             focused = self.focusWidget()
             (focused if isinstance(focused, QPushButton) else self.start_button).click()
@@ -94,15 +101,10 @@ class SetupCard(QFrame):
         fields.setSpacing(12)
         for widget in (self.form, self.exports, self.include_present):
             fields.addWidget(widget)
-        fields.addStretch()
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(body)
-        for see_through in (body, scroll.viewport()):
-            see_through.setAutoFillBackground(False)
         buttons = QHBoxLayout()
         buttons.addWidget(self.cancel_button)
         buttons.addStretch()
+        buttons.addWidget(self.script_button)
         buttons.addWidget(self.open_button)
         buttons.addWidget(self.start_button)
         column = QVBoxLayout(self)
@@ -110,7 +112,8 @@ class SetupCard(QFrame):
         column.addWidget(self.title)
         column.addWidget(self.detail)
         column.addSpacing(10)
-        column.addWidget(scroll, 1)
+        column.addWidget(SnugScrollArea(body))
+        column.addSpacing(6)
         column.addWidget(self.note)
         column.addLayout(buttons)
 
@@ -145,7 +148,7 @@ class SetupCard(QFrame):
             label = self.tr("Add to Queue")
         elif earlier is None:
             label = self.tr("Transcribe")
-        elif earlier.finished:
+        elif not earlier.interrupted:
             label = self.tr("Transcribe Again")
             note = self.tr(
                 "You have a transcript of this. A new one keeps it under File > Versions."
@@ -163,6 +166,7 @@ class SetupCard(QFrame):
         self.note.setText(note)
         self.note.setVisible(bool(note))
         self.open_button.setVisible(earlier is not None)
+        self.script_button.setVisible(ready and self._recording is not None and earlier is None)
         self.start_button.setText(label)
         if ready != self.start_button.isEnabled():
             self.start_button.setEnabled(ready)
@@ -181,7 +185,7 @@ class SetupCard(QFrame):
                 Recipe(options=options, style=style),
                 self.form.track_number,
                 project=earlier.path if earlier else None,
-                fresh=earlier is not None and earlier.finished,
+                fresh=earlier is not None and not earlier.interrupted,
                 attended=True,
             )
             self.attended_started.emit(job)
@@ -196,13 +200,13 @@ class SetupCard(QFrame):
                     self._folder, recipe, include_present=self.include_present.isChecked()
                 )
             services.queue.add([job_for(file, recipe) for file in self.files])
-        self._close()
+        self.dismiss()
 
     def _open_earlier(self) -> None:
         if earlier := self._earlier:
-            self._close()
+            self.dismiss()
             self.open_requested.emit(earlier.path)
 
-    def _close(self) -> None:
+    def dismiss(self) -> None:
         self.files, self._recording, self._folder = [], None, None
         self.closed.emit()

@@ -1,0 +1,90 @@
+"""Kills the window program at random moments of a job and of editing, and checks what is left.
+
+    .venv/bin/python -m benchmarks.kills
+
+It fails unless every project opens after every kill, every edit that was reported as committed is
+there, and each job, resumed as often as it takes, ends with an uninterrupted run's words and times.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+from app.project.file import Project
+from app.project.library import find_project
+from tests.support.models import link_model
+from tests.support.speech import SENTENCES, narrate, write_audio
+
+
+def run_victim(audio, kill_after=None):
+    """Return the committed edits by cue id, the seconds that it worked, and if it was killed."""
+    command = [sys.executable, "-m", "benchmarks.kills_victim", str(audio)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as victim:
+        assert victim.stdout.readline() == "ready\n", "the program did not start"
+        started = time.monotonic()
+        try:
+            assert victim.wait(kill_after) == 0, "the program failed"
+        except subprocess.TimeoutExpired:
+            victim.kill()
+        seconds = time.monotonic() - started
+        lines = [line.split() for line in victim.stdout if line.endswith("\n")]
+    return {int(cue_id): int(number) for cue_id, number in lines}, seconds, victim.returncode != 0
+
+
+def check_project(audio, edits):
+    """Return the recording's words, and whether its job is finished."""
+    path = find_project(audio)
+    if path is None:
+        assert not list(Path(os.environ["WORDCUE_HOME"]).glob(f"projects/{audio.stem}.*"))
+        return [], False
+    with Project.open(path) as project, closing(sqlite3.connect(path)) as database:
+        document, finished = project.load(), project.finished
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    stored = {cue.id: int(cue.extras.get("edit", 0)) for cue in document.cues}
+    lost = [cue_id for cue_id, number in edits.items() if stored.get(cue_id, -1) < number]
+    assert not lost, f"committed edits of {len(lost)} cues are lost"
+    return [(word.text, word.start, word.end) for word in document.words], finished
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    chance = random.Random(arguments.seed)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"WORDCUE_HOME": home, "QT_QPA_PLATFORM": "offscreen"}
+        link_model("whisper-tiny")
+        source = write_audio(Path(home, "whole.wav"), narrate(SENTENCES * 6)[0])
+        edits, seconds, _ = run_victim(source)
+        expected, _ = check_project(source, edits)
+        assert len(expected) > 300, "the uninterrupted run heard too little"
+        kills = partway = jobs = edit_count = 0
+        while kills < arguments.kills:
+            jobs += 1
+            audio, edits, killed = shutil.copy(source, Path(home, f"take-{jobs}.wav")), {}, True
+            while killed:
+                moment = chance.uniform(0, seconds * 0.7) if kills < arguments.kills else None
+                new_edits, _, killed = run_victim(audio, moment)
+                edits |= new_edits
+                words, finished = check_project(audio, edits)
+                assert words == expected[: len(words)], "the text differs from the whole run's"
+                kills += killed
+                partway += killed and bool(words) and not finished
+                edit_count += len(new_edits)
+                print(f"{kills} kills, job {jobs}: {len(words)} words", file=sys.stderr)
+            assert finished and words == expected, "the resumed job ended with other text"
+    print(f"{kills} kills in {jobs} jobs, {partway} of them with part of the text written.")
+    print(f"Every project opened, all {edit_count} edited cues were kept, and all text was equal.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+"""From a dropped file to exported subtitles, through the window, on the real engine."""
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from app.project.file import Project
+from app.project.library import list_projects
+from app.speech.events import CuesAdded
+from app.subtitles.formats.files import read_subtitles
+from app.views.export.dialog import ExportDialog
+from tests.support.media import PICTURE, ffmpeg
+from tests.support.speech import SENTENCES, word_error_rate
+from tests.support.window import (
+    PATIENCE,
+    banner_with,
+    click,
+    click_row,
+    drop,
+    recording,
+    set_up,
+    text_of,
+    wait_for_queue,
+)
+
+LONG = SENTENCES * 5
+
+
+def shown_text(window):
+    return " ".join(word.text for word in window.pages.frame.editor.session.document.words)
+
+
+def finish(qtbot, window):
+    """Wait until the job is over and the editor shows all that it wrote."""
+    assert wait_for_queue(qtbot, window) == []
+    [entry] = list_projects()
+    qtbot.waitUntil(lambda: window.pages.editing and shown_text(window) == text_of(entry.path))
+    assert entry.finished and not window.pages.frame.job_bar.isVisible()
+    return entry.path
+
+
+def start_and_wait_for_cues(qtbot, window, audio):
+    card = set_up(qtbot, window, audio)
+    click(card.start_button)
+    qtbot.waitUntil(lambda: window.pages.editing and bool(shown_text(window)), timeout=PATIENCE)
+    return window.pages.frame.job_bar
+
+
+def test_a_dropped_video_becomes_an_exported_subtitle_file(qtbot, window, tmp_path):
+    speech = recording(tmp_path / "speech.wav", SENTENCES[:3])
+    video = ffmpeg(*PICTURE, "-i", speech, "-shortest", tmp_path / "José 日本.mkv")
+    card, events = set_up(qtbot, window, video), []
+    window.services.queue.reported.connect(lambda job, event: events.append((job.id, event)))
+    click(card.start_button)
+    card.start_button.click()
+    finish(qtbot, window)
+    assert len({job_id for job_id, _ in events}) == 1
+    assert any(isinstance(event, CuesAdded) for _, event in events)
+    assert window.windowTitle() == "José 日本 – Wordcue"
+    assert window.status.device.text() == window.services.inventory.device.name
+
+    def press_export():
+        if isinstance(dialog := QApplication.activeModalWidget(), ExportDialog):
+            looking.stop()
+            dialog.exported.connect(dialog.reject, Qt.QueuedConnection)
+            click(dialog.export_button)
+
+    looking = QTimer(window, interval=20, timeout=press_export)
+    looking.start()
+    qtbot.keyClick(window, Qt.Key_E, Qt.ControlModifier)
+    target = video.with_suffix(".srt")
+    qtbot.waitUntil(target.exists)
+    text = " ".join(word.text for word in read_subtitles(target)[0].words)
+    assert word_error_rate(" ".join(SENTENCES[:3]), text) < 0.2
+
+
+def test_stopping_keeps_what_is_done_and_resuming_after_a_restart_adds_the_rest(
+    qtbot, window, open_window, tmp_path
+):
+    bar = start_and_wait_for_cues(qtbot, window, recording(tmp_path / "long.wav", LONG))
+    qtbot.waitUntil(lambda: "left" in bar.detail.text())
+    click(bar.stop_button)
+    assert wait_for_queue(qtbot, window) == ["stopped"]
+    kept = window.pages.frame.editor.session.document.cues
+    window.services.queue.remove([window.services.queue.jobs[0].id])
+
+    window = open_window()
+    rows = window.pages.start.library_panel.list
+    qtbot.waitUntil(lambda: rows.isVisible() and "unfinished" in rows.item(0).text())
+    click_row(rows, 0)
+    qtbot.waitUntil(lambda: window.pages.editing)
+    click(window.pages.frame.job_bar.resume_button)
+    project = finish(qtbot, window)
+    assert window.pages.frame.editor.session.document.cues[: len(kept)] == kept
+    assert word_error_rate(" ".join(LONG), text_of(project)) < 0.2
+
+
+@pytest.mark.parametrize("stage", ["at once", "with cues"])
+def test_closing_during_a_job_loses_nothing_and_the_next_start_goes_on(
+    qtbot, window, open_window, tmp_path, stage
+):
+    sentences = SENTENCES[:1] if stage == "at once" else LONG[:18]
+    audio, seen = recording(tmp_path / "talk.wav", sentences), ""
+    if stage == "at once":
+        click(set_up(qtbot, window, audio).start_button)
+    else:
+        start_and_wait_for_cues(qtbot, window, audio)
+        seen = shown_text(window)
+
+    window = open_window()
+    assert wait_for_queue(qtbot, window) == []
+    assert not any("unexpectedly" in banner.text for banner in window.banners.banners)
+    [entry] = list_projects()
+    assert entry.finished and text_of(entry.path).startswith(seen)
+    assert word_error_rate(" ".join(sentences), text_of(entry.path)) < 0.3
+
+
+def test_transcribing_again_replaces_the_text_and_keeps_a_version(qtbot, window, tmp_path):
+    click(set_up(qtbot, window, recording(tmp_path / "talk.wav")).start_button)
+    project = finish(qtbot, window)
+    first = window.pages.frame.editor.session.document
+    window.commands.action("transcribe_again").trigger()
+    card = window.pages.start.setup
+    qtbot.waitUntil(card.isVisible)
+    assert card.start_button.text() == "Transcribe Again" and card.open_button.isVisible()
+    click(card.start_button)
+    finish(qtbot, window)
+    with Project.open(project) as opened:
+        assert opened.load_version(opened.versions()[0].id).cues == first.cues
+        assert opened.load().cues[0].id != first.cues[0].id
+
+
+def test_a_wav_shorter_than_its_header_is_used_with_a_warning(qtbot, window, tmp_path):
+    audio = recording(tmp_path / "cut.wav", SENTENCES[:2])
+    audio.write_bytes(audio.read_bytes()[: audio.stat().st_size * 6 // 10])
+    click(set_up(qtbot, window, audio).start_button)
+    assert "morning" in text_of(finish(qtbot, window))
+    assert banner_with(qtbot, window, "cut.wav").kind == "warning"
+
+
+def test_a_full_disk_stops_the_job_with_its_cause_and_it_can_be_tried_again(
+    qtbot, window, tmp_path, monkeypatch
+):
+    append = Project.append
+
+    def append_without_room(project, cues, details, progress, finished=False):
+        # SQLite's own size limit gives the very error that a full disk does.
+        project._connection.execute("PRAGMA max_page_count = 1")
+        append(project, cues, details, progress + b" " * 50_000, finished)
+
+    with monkeypatch.context() as full:
+        full.setattr(Project, "append", append_without_room)
+        click(set_up(qtbot, window, recording(tmp_path / "talk.wav")).start_button)
+        assert wait_for_queue(qtbot, window) == ["failed"]
+    bar = window.pages.frame.job_bar
+    qtbot.waitUntil(bar.isVisible)
+    assert "the disk is full" in bar.status.text()
+    click(bar.resume_button)
+    assert "morning" in text_of(finish(qtbot, window))
+
+
+def test_a_script_dropped_with_its_recording_is_timed(qtbot, window, tmp_path):
+    script = tmp_path / "script.txt"
+    script.write_text(SENTENCES[0])
+    drop(window, script, recording(tmp_path / "talk.wav"))
+    qtbot.waitUntil(lambda: window.pages.editing and bool(shown_text(window)), timeout=PATIENCE)
+    assert shown_text(window) == SENTENCES[0]
+    assert window.pages.frame.editor.session.document.words[0].start == pytest.approx(0.8, abs=0.2)
