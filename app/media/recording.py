@@ -12,6 +12,7 @@ from app.base.audio import SAMPLE_RATE, Samples
 from app.base.errors import WordcueError
 
 HIGHEST_RATE = 48_000
+_FEWEST_SECONDS = 0.09
 _SAMPLE = np.dtype("<i2")
 _FULL_SCALE = 32_768
 _MOST_FRAMES = (2**32 - 2**20) // _SAMPLE.itemsize
@@ -93,25 +94,29 @@ class Recording:
 class RecordingReader:
     """Reads a recording as 16 kHz blocks, at its own pace, holding none of it in memory."""
 
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recording, start: float = 0.0) -> None:
         self._recording = recording
         self._resampler = Resampler(recording.rate, SAMPLE_RATE)
-        self._frame = 0
+        self._frame = min(round(start * recording.rate), recording.frames)
 
     @property
     def position(self) -> float:
         return self._frame / self._recording.rate
 
     @property
+    def backlog(self) -> float:
+        return self._recording.seconds - self.position
+
+    @property
     def exhausted(self) -> bool:
         return self._recording.ended and self._frame == self._recording.frames
 
     def read(self, most_seconds: float, timeout: float = 0.2) -> Samples:
-        """Return what has been recorded since the last call, waiting briefly if that is nothing."""
+        """Return what has been recorded since the last call, waiting briefly if that is little."""
         recording = self._recording
         with recording.grew:
             recording.grew.wait_for(
-                lambda: recording.frames > self._frame or recording.ended, timeout
+                lambda: self.backlog >= _FEWEST_SECONDS or recording.ended, timeout
             )
             count = min(recording.frames - self._frame, round(most_seconds * recording.rate))
         offset = recording.data_offset + self._frame * _SAMPLE.itemsize

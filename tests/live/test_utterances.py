@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.align.clip import Clip
 from app.engine.vad import FRAME_SAMPLES
 from app.speech.live.utterances import UtteranceCutter, join_closed
 
@@ -18,10 +19,8 @@ def cut(pattern, frames_per_block):
     cutter, found = UtteranceCutter(LONGEST), []
     for first in range(0, len(voice), frames_per_block):
         stop = first + frames_per_block
-        found += cutter.feed(
-            samples[first * FRAME_SAMPLES : stop * FRAME_SAMPLES], voice[first:stop]
-        )
-    return samples, voice, [each for each in found + cutter.finish() if each.closed]
+        found += cutter.feed(Clip(samples, voice).part(first, stop))
+    return samples, voice, [each for each in found + cutter.close() if each.closed]
 
 
 @given(runs, st.integers(1, 200))
@@ -29,10 +28,11 @@ def test_all_speech_is_in_exactly_one_short_enough_utterance(pattern, frames_per
     samples, voice, utterances = cut(pattern, frames_per_block)
     covered = np.zeros(len(samples), int)
     for utterance in utterances:
-        span = slice(utterance.first_sample, utterance.first_sample + len(utterance.samples))
+        first = utterance.first_frame * FRAME_SAMPLES
+        span = slice(first, first + len(utterance.clip.samples))
         covered[span] += 1
-        assert np.array_equal(utterance.samples, samples[span])
-        assert utterance.seconds <= LONGEST
+        assert np.array_equal(utterance.clip.samples, samples[span])
+        assert utterance.clip.duration <= LONGEST
     assert covered.max() <= 1
     # After a cut in unbroken speech, a last scrap that is too short for a word is let go.
     missed = np.flatnonzero((covered[::FRAME_SAMPLES] == 0) & (voice > 0))
@@ -51,4 +51,4 @@ def test_a_backlog_is_joined_on_the_same_clock():
     assert (len(utterances), len(joined)) == (6, 2)
     assert all(earlier.end <= later.start for earlier, later in pairwise(joined))
     assert joined[-1].end == pytest.approx(utterances[-1].end)
-    assert joined[0].samples[-1] == samples[len(joined[0].samples) - 1]
+    assert joined[0].clip.samples[-1] == samples[len(joined[0].clip.samples) - 1]

@@ -45,8 +45,8 @@ def words_after(committed: Sequence[Word], heard: Sequence[Word]) -> list[Word]:
 
 
 class Agreement:
-    def __init__(self) -> None:
-        self.committed: list[Word] = []
+    def __init__(self, committed: Sequence[Word] = ()) -> None:
+        self.committed = list(committed)
         self.tentative: list[Word] = []
 
     def propose(self, following: Sequence[Word]) -> list[Word]:

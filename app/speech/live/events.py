@@ -47,6 +47,8 @@ LiveListener: TypeAlias = Callable[[LiveEvent], None]
 class LiveControl(RecorderControl):
     model: str | None = None
     """None picks an installed model that this computer keeps up with."""
+    languages: tuple[str, ...] | None = None
+    """None keeps those that the job was started with."""
     interrupted: bool = False
     """The program is closing, so the recording is to be offered back at the next start."""
 
@@ -56,3 +58,5 @@ class LiveSettings(Settings):
 
     input: str = DEFAULT_INPUT
     model: str | None = None
+    languages: tuple[str, ...] | None = None
+    """None until the user chooses: those of file jobs."""

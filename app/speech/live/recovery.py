@@ -6,8 +6,9 @@ While a recording is made, a marker beside it holds the path of its project.
 import os
 from pathlib import Path
 
-from app.base.files import write_atomically
+from app.base.files import unused_path, write_atomically
 from app.base.paths import data_dir
+from app.project.library import describe_project
 from app.project.locks import InUse, exclusive
 
 _MARKER = ".unfinished"
@@ -15,6 +16,11 @@ _MARKER = ".unfinished"
 
 def recordings_dir() -> Path:
     return data_dir() / "recordings"
+
+
+def new_recording_path(title: str) -> Path:
+    recordings_dir().mkdir(parents=True, exist_ok=True)
+    return unused_path(recordings_dir() / f"{title}.wav")
 
 
 def mark_unfinished(audio: Path, project: Path) -> None:
@@ -29,7 +35,9 @@ def unfinished_recordings() -> list[Path]:
             continue
         try:
             with exclusive(project, "It is still being recorded."):
-                found.append(project)
+                # A file job that has gone over all of it leaves nothing to recover.
+                if not describe_project(project).finished:
+                    found.append(project)
         except InUse:
             continue
     return found

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from app.project.file import Project
+from app.speech.passage import Passage
 from app.subtitles.compose import compose
-from app.subtitles.model import Cue, Marker, Word
+from app.subtitles.model import Cue, Word
 
 
-class CueWriter:
+class LiveWriter:
     def __init__(self, project: Project, style: str) -> None:
         self._project = project
         self._details = replace(project.details(), style=style)
@@ -17,7 +18,10 @@ class CueWriter:
         self._end_before_last: float | None = None
         project.append((), self._details, None)
 
-    def add(self, words: Sequence[Word], markers: Sequence[Marker], language: str | None) -> None:
+    def add(self, passage: Passage) -> None:
+        words, markers = passage.words, passage.markers
+        # A cough has a language too, as far as the model is concerned.
+        language = passage.language if words else None
         details = self._details
         details = self._details = replace(
             details, language=details.language or language, markers=(*details.markers, *markers)

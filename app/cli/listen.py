@@ -1,0 +1,121 @@
+"""`wordcue listen`: the microphone as text, until Ctrl+C."""
+
+import argparse
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+from pathlib import Path
+
+from app.base.cancel import CancelToken
+from app.base.errors import WordcueError
+from app.cli.listen_output import JsonOutput, TextOutput
+from app.cli.options import add_recognition_arguments, job_options
+from app.cli.outputs import check_output
+from app.cli.progress import print_warning
+from app.media.microphone import check_input, list_inputs
+from app.media.microphone_state import DEFAULT_INPUT
+from app.models.catalogue import TIMING_MODEL
+from app.models.store import installed_models
+from app.project.file import Project
+from app.project.library import describe_project
+from app.speech.default_model import default_model
+from app.speech.live.events import LiveControl
+from app.speech.live.job import run_live_job
+from app.speech.live.recovery import unfinished_recordings
+from app.speech.options import RecognitionSettings
+from app.subtitles.formats.files import write_subtitles
+from app.subtitles.styles import load_style
+
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+_ECHO_SECONDS = 0.5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--input", default=DEFAULT_INPUT, metavar="ID", help="the input to record")
+    parser.add_argument("--list-inputs", action="store_true", help="list the inputs, and exit")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON per event")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="write subtitles or a transcript at the end",
+    )
+    parser.add_argument("--style", metavar="NAME", help="the subtitle style")
+    add_recognition_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.list_inputs:
+        for each in list_inputs():
+            print(f"{each.id}\t{each.name}{' (system audio)' * each.system_audio}")
+        return 0
+    style = arguments.style or RecognitionSettings.load().style
+    load_style(style)
+    if arguments.output:
+        check_output(arguments.output, ())
+    # Before any model is fetched for a microphone that is not there.
+    check_input(arguments.input)
+    named = bool(arguments.model)
+    arguments.model = arguments.model or _usual_model()
+    options = job_options(arguments)
+    _offer_lost_recordings()
+
+    control = LiveControl(arguments.input, model=options.model if named else None)
+    output = JsonOutput(control) if arguments.json else TextOutput(control)
+    cancel = CancelToken()
+    with _stopping_on_signals(control, cancel):
+        result = run_live_job(options, style, control, output, cancel)
+        output.finish()
+        with Project.open(result.project) as project:
+            document, audio = project.load(), project.media
+        output.say(f"The recording is {audio}, and its project is {result.project}.")
+        if arguments.output:
+            for warning in write_subtitles(document, arguments.output):
+                output.say(warning)
+    if failure := result.recording_failure or result.recognition_failure:
+        raise WordcueError(failure)
+    cancel.check()
+    if not document.cues:
+        output.say("No speech was heard.")
+    return 0
+
+
+def _usual_model() -> str:
+    """Return the model that the automatic choice starts from, so that none is fetched in vain."""
+    largest = max(installed_models(), key=lambda model: model.size, default=None)
+    return default_model() or (largest.id if largest else TIMING_MODEL)
+
+
+def _offer_lost_recordings() -> None:
+    for entry in map(describe_project, unfinished_recordings()):
+        print_warning(
+            f"An earlier recording was cut off, and its audio is safe. For its text, run: "
+            f'wordcue transcribe "{entry.media}"'
+        )
+
+
+@contextmanager
+def _stopping_on_signals(control: LiveControl, cancel: CancelToken) -> Iterator[None]:
+    """The first signal finishes what was heard, and a later Ctrl+C skips the rest."""
+    first = inf
+
+    def stop(number: int, _: object) -> None:
+        nonlocal first
+        control.stopped = True
+        first = min(first, time.monotonic())
+        # A wrapper such as `timeout` delivers one Ctrl+C twice.
+        if number == signal.SIGINT and time.monotonic() - first > _ECHO_SECONDS:
+            cancel.cancel()
+
+    numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
+    # nohup asks for the hang-up to be ignored.
+    numbers = [n for n in numbers if n == signal.SIGINT or signal.getsignal(n) != signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,163 @@
+"""Prints a live job's events: text on standard output, and the rest on standard error."""
+
+import json
+import os
+import shutil
+import sys
+import threading
+import unicodedata
+from contextlib import suppress
+from queue import SimpleQueue
+
+from app.media.microphone_state import InputLost, InputOpened, Level, SoundProblem
+from app.speech.events import Notice
+from app.speech.live.events import (
+    NOTICEABLE_LAG,
+    Heard,
+    LiveControl,
+    LiveEvent,
+    LiveText,
+    ModelInUse,
+    RecognitionFailed,
+)
+from app.subtitles.model import join_words
+
+_PROBLEMS = {
+    "silent": "No sound is arriving. Is the input muted, or the wrong one?",
+    "clipping": "The sound is too loud. Move back or turn the input down.",
+}
+_SECONDS_BETWEEN_WARNINGS = 10
+_ERASE_TO_END = "\x1b[J"
+
+
+class _Output:
+    """Called from the recorder's thread too, which a stalled terminal must never hold up."""
+
+    def __init__(self, control: LiveControl) -> None:
+        self._control = control
+        self._events: SimpleQueue[LiveEvent | None] = SimpleQueue()
+        self._ready = self._recognising = False
+        self._heard = self._next_lag_warning = 0.0
+        self._warned: set[SoundProblem] = set()
+        self._printer = threading.Thread(target=self._print_events, daemon=True)
+        self._printer.start()
+
+    def __call__(self, event: LiveEvent) -> None:
+        self._events.put(event)
+
+    def finish(self) -> None:
+        self._events.put(None)
+        self._printer.join()
+
+    def say(self, message: str) -> None:
+        # The terminal may have been closed, and the files are still to be written.
+        with suppress(OSError):
+            print(message, file=sys.stderr, flush=True)
+
+    def _show_ready(self) -> None:
+        pass
+
+    def _show_text(self, text: LiveText) -> None:
+        raise NotImplementedError
+
+    def _write(self, text: str) -> None:
+        try:
+            print(text, end="", flush=True)
+        except OSError:
+            # Whoever was reading has gone, which ends the recording as Ctrl+C does.
+            self._control.stopped = True
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def _print_events(self) -> None:
+        for event in iter(self._events.get, None):
+            match event:
+                case LiveText():
+                    self._show_text(event)
+                case InputOpened() if not self._ready:
+                    self._ready = True
+                    self._show_ready()
+                    self.say(f"Listening to {event.input.name}. Press Ctrl+C to stop.")
+                case InputOpened():
+                    self.say(f"Recording again, from {event.input.name}.")
+                case InputLost():
+                    self.say(f"{event.message} The recording goes on when it is back.")
+                case RecognitionFailed():
+                    self._recognising = False
+                    self.say(f"{event.message} The sound is still being recorded.")
+                case ModelInUse():
+                    self._recognising = True
+                    if self._control.model is None:
+                        self.say(f"Using {event.model}.")
+                case Notice():
+                    self.say(event.message)
+                case Heard():
+                    self._heard = event.position
+                case Level():
+                    self._warn(event)
+
+    def _warn(self, level: Level) -> None:
+        if level.problem and level.problem not in self._warned:
+            self._warned.add(level.problem)
+            self.say(_PROBLEMS[level.problem])
+        lag = level.recorded - self._heard
+        if self._recognising and lag > NOTICEABLE_LAG and level.recorded >= self._next_lag_warning:
+            self._next_lag_warning = level.recorded + _SECONDS_BETWEEN_WARNINGS
+            self.say(f"The text is {lag:.0f} s behind, and will catch up from the recording.")
+
+
+class JsonOutput(_Output):
+    def _show_ready(self) -> None:
+        self._write(json.dumps({"event": "ready"}) + "\n")
+
+    def _show_text(self, text: LiveText) -> None:
+        committed, tentative = join_words(text.committed), join_words(text.tentative)
+        event = {"event": "text", "committed": committed, "tentative": tentative}
+        self._write(json.dumps(event, ensure_ascii=False) + "\n")
+
+
+class TextOutput(_Output):
+    """A line for each utterance. A terminal also shows the tentative words, dimmed."""
+
+    def __init__(self, control: LiveControl) -> None:
+        self._is_terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        self._column = 0
+        super().__init__(control)
+
+    def say(self, message: str) -> None:
+        if self._is_terminal:
+            self._write(_ERASE_TO_END + "\n" * bool(self._column))
+            self._column = 0
+        super().say(message)
+
+    def _show_text(self, text: LiveText) -> None:
+        columns = shutil.get_terminal_size().columns - 1 if self._is_terminal else sys.maxsize
+        shown = _ERASE_TO_END * self._is_terminal
+        for word in text.committed:
+            if self._column and self._column + 1 + _width(word.text) > columns:
+                shown, self._column = shown + "\n", 0
+            piece = " " * bool(self._column and word.space_before) + word.text
+            shown, self._column = shown + piece, self._column + _width(piece)
+        if text.closed and self._column:
+            shown, self._column = shown + "\n", 0
+        if self._is_terminal and text.tentative:
+            tail = " " * bool(self._column) + join_words(text.tentative)
+            lines = _wrap(tail, self._column, columns)
+            back = f"\x1b[{len(lines) - 1}A" * (len(lines) > 1) + f"\x1b[{self._column + 1}G"
+            shown += "\x1b[2m" + "\n".join(lines) + "\x1b[0m" + back
+        self._write(shown)
+
+
+def _width(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
+
+
+def _wrap(text: str, column: int, columns: int) -> list[str]:
+    lines = [""]
+    for character in text:
+        if column + _width(character) > columns:
+            lines.append("")
+            column = 0
+        lines[-1] += character
+        column += _width(character)
+    return lines

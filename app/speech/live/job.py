@@ -1,0 +1,66 @@
+"""The live job: record an input into a new project, and follow the recording with a model."""
+
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from app.base.awake import keep_awake
+from app.base.cancel import CancelToken
+from app.base.errors import WordcueError
+from app.media.recorder import Recorder
+from app.project.file import Project
+from app.project.library import new_project_path
+from app.speech.live.events import LiveControl, LiveListener
+from app.speech.live.recognition import Recognition
+from app.speech.live.recovery import finish_recording, mark_unfinished, new_recording_path
+from app.speech.live.saving import LiveWriter
+from app.speech.options import JobOptions
+
+
+class LiveResult(Struct, frozen=True):
+    project: Path
+    recording_failure: str | None
+    """Why the recording ended before it was stopped."""
+    recognition_failure: str | None
+    """Why the end of the recording has no text."""
+
+
+def run_live_job(
+    options: JobOptions,
+    style: str,
+    control: LiveControl,
+    listener: LiveListener,
+    cancel: CancelToken,
+) -> LiveResult:
+    """Record until `control.stopped`, then finish what was heard. `cancel` skips that.
+
+    The listener is called from the recorder's thread too, and must not wait.
+    """
+    title = f"Recording {datetime.now():%Y-%m-%d %H.%M.%S}"
+    audio = new_recording_path(title)
+    with keep_awake(), Project.create(new_project_path(title), audio, title=title) as project:
+        with project.job_lock():
+            writer = LiveWriter(project, style)
+            with _open_recorder(project, audio, control, listener) as recorder:
+                recognition = Recognition(recorder.recording, writer, control, listener, cancel)
+                recognition.run(options)
+            if not control.interrupted:
+                writer.finish()
+                finish_recording(project.path)
+        failure = str(recorder.failure) if recorder.failure else None
+        return LiveResult(project.path, failure, recognition.failure)
+
+
+def _open_recorder(
+    project: Project, audio: Path, control: LiveControl, listener: LiveListener
+) -> Recorder:
+    """Mark the project before the first block, and leave nothing behind if there is none."""
+    try:
+        mark_unfinished(audio, project.path)
+        return Recorder(audio, control, listener)
+    except (WordcueError, OSError):
+        finish_recording(project.path)
+        project.close()
+        project.path.unlink()
+        raise

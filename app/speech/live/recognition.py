@@ -1,0 +1,127 @@
+"""Reads a growing recording and has it recognised, through changes and failures of the model."""
+
+import time
+from contextlib import closing, suppress
+
+from msgspec.structs import replace
+
+from app.align.ordering import put_in_order
+from app.base.cancel import CancelToken
+from app.base.errors import Cancelled, WordcueError, describe_error
+from app.engine.vad import FRAME_SECONDS, VoiceDetector
+from app.media.recording import Recording, RecordingReader
+from app.speech.live.automatic_model import pick_model
+from app.speech.live.events import (
+    Heard,
+    LiveControl,
+    LiveListener,
+    LiveText,
+    ModelInUse,
+    RecognitionFailed,
+)
+from app.speech.live.follower import LONGEST_UTTERANCE, Follower
+from app.speech.live.saving import LiveWriter
+from app.speech.options import JobOptions
+from app.speech.passage import Passage
+from app.speech.transcriber import Transcriber
+from app.subtitles.model import Marker, Word
+from app.subtitles.text import spread_times
+
+_IDLE_SECONDS = 0.1
+_HURRY_SECONDS = 1.0
+_SHORTEST_MARKED = 1.0
+
+
+class Recognition:
+    def __init__(
+        self,
+        recording: Recording,
+        writer: LiveWriter,
+        control: LiveControl,
+        listener: LiveListener,
+        cancel: CancelToken,
+    ) -> None:
+        self.failure: str | None = None
+        self._recording = recording
+        self._writer = writer
+        self._control = control
+        self._listener = listener
+        self._cancel = cancel
+        self._done_frames = 0
+        self._position = 0.0
+        self._unsaved: list[Word] = []
+        """The committed words of the open utterance."""
+
+    def run(self, options: JobOptions) -> None:
+        """Return once the recording has ended and is all heard, or on being cancelled."""
+        with suppress(Cancelled), Transcriber(options, self._listener, self._cancel) as transcriber:
+            while True:
+                choice = self._choice()
+                try:
+                    self._prepare(transcriber, options)
+                    if self._follow(transcriber, choice):
+                        return
+                except (WordcueError, OSError) as error:
+                    self.failure = describe_error(error)
+                    self._listener(LiveText())
+                    self._listener(RecognitionFailed(self.failure))
+                    if not self._wait_for_another(choice):
+                        break
+        self._give_up()
+
+    def _choice(self) -> object:
+        return self._control.model, self._control.languages
+
+    def _prepare(self, transcriber: Transcriber, options: JobOptions) -> None:
+        self.failure = None
+        if self._control.languages is not None:
+            options = replace(options, languages=self._control.languages)
+        model = self._control.model or pick_model(options, self._cancel)
+        transcriber.set_options(replace(options, model=model))
+        transcriber.start_job()
+        self._listener(ModelInUse(model))
+
+    def _follow(self, transcriber: Transcriber, choice: object) -> bool:
+        """Return True at the end of the recording, and False when the user chooses anew."""
+        reader = RecordingReader(self._recording, self._done_frames * FRAME_SECONDS)
+        with closing(VoiceDetector()) as detector:
+            follower = Follower(
+                transcriber, detector, self._show, self._keep, self._done_frames, self._unsaved
+            )
+            try:
+                while not reader.exhausted and self._choice() == choice:
+                    self._cancel.check()
+                    samples = reader.read(LONGEST_UTTERANCE)
+                    self._position = reader.position
+                    hurry = self._control.stopped or reader.backlog > _HURRY_SECONDS
+                    follower.feed(samples, more_waiting=hurry)
+                    self._listener(Heard(reader.position))
+                follower.finish()
+            finally:
+                self._done_frames = follower.done_frames
+                follower.close()
+        return reader.exhausted
+
+    def _show(self, text: LiveText) -> None:
+        self._unsaved += text.committed
+        self._listener(text)
+
+    def _keep(self, passage: Passage) -> None:
+        self._writer.add(passage)
+        self._unsaved = []
+
+    def _wait_for_another(self, failed: object) -> bool:
+        while self._choice() == failed:
+            if self._recording.ended:
+                return False
+            self._cancel.check()
+            time.sleep(_IDLE_SECONDS)
+        return True
+
+    def _give_up(self) -> None:
+        """Keep the words that were shown, and mark the rest for the editor to transcribe."""
+        start, end = self._done_frames * FRAME_SECONDS, self._recording.seconds
+        heard_until = min(self._position, start + LONGEST_UTTERANCE)
+        words = put_in_order(spread_times(self._unsaved, start, heard_until), start, heard_until)
+        markers = [Marker(start, end, "untranscribed")] if end - start > _SHORTEST_MARKED else []
+        self._writer.add(Passage(words, markers, None))

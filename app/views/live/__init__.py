@@ -1,0 +1,1 @@
+"""The Live layout and the captions window."""

@@ -1,0 +1,140 @@
+"""A window of large captions for an audience, which stays above other windows."""
+
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QEnterEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QColorDialog, QFrame, QGridLayout, QHBoxLayout, QMenu, QWidget
+
+from app.base.settings import Settings
+from app.views.icons import icon_button
+from app.views.live.text_view import LiveTextView
+from app.views.theme import styled
+from app.workers.task import run_task
+
+_SMALLEST, _LARGEST, _STEP = 14, 160, 1.15
+_KEPT_PARAGRAPHS = 30
+_TENTATIVE_OPACITY = 0.6
+
+
+class CaptionSettings(Settings):
+    group: ClassVar[str] = "captions"
+
+    points: int = 36
+    text: str = "#ffffff"
+    background: str = "#000000"
+    geometry: bytes = b""
+
+
+class CaptionsWindow(QWidget):
+    """It has no parent, so that it stays up when the main window is minimised."""
+
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(None, Qt.WindowType.Window | Qt.WindowType.WindowStaysOnTopHint)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setWindowTitle(self.tr("Live Captions"))
+        self.settings = CaptionSettings.load()
+        self.view = LiveTextView()
+        self.view.setMaximumBlockCount(_KEPT_PARAGRAPHS)
+        self.view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.view.setAccessibleName(self.windowTitle())
+        self._tools = self._build_tools()
+
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(self.view, 0, 0)
+        grid.addWidget(self._tools, 0, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+        for keys, action in (
+            ("+; =; Ctrl++; Ctrl+=", self.enlarge),
+            ("-; Ctrl+-", self.shrink),
+            ("F11; F", self._toggle_full_screen),
+            ("Esc", self.showNormal),
+        ):
+            QShortcut(QKeySequence(), self, action).setKeys(QKeySequence.listFromString(keys))
+        if not self.restoreGeometry(QByteArray(self.settings.geometry)):
+            self._sit_at_screen_bottom()
+        self._restyle()
+
+    def enlarge(self) -> None:
+        self.settings.points = min(round(self.settings.points * _STEP), _LARGEST)
+        self._restyle()
+
+    def shrink(self) -> None:
+        self.settings.points = max(round(self.settings.points / _STEP), _SMALLEST)
+        self._restyle()
+
+    def set_colours(self, text: str, background: str) -> None:
+        self.settings.text, self.settings.background = text, background
+        self._restyle()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._tools.show()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._tools.setVisible(self._colour_menu.isVisible())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings = self.settings
+        settings.geometry = bytes(self.saveGeometry().data())
+        run_task(self, lambda _: settings.save())
+        self.closed.emit()
+
+    def _build_tools(self) -> QFrame:
+        menu = self._colour_menu = QMenu(self)
+        for name, text, background in (
+            (self.tr("White on Black"), "#ffffff", "#000000"),
+            (self.tr("Yellow on Black"), "#ffe94a", "#000000"),
+            (self.tr("Black on White"), "#000000", "#ffffff"),
+            (self.tr("White on Green, for Keying"), "#ffffff", "#00b140"),
+        ):
+            menu.addAction(name, partial(self.set_colours, text, background))
+        menu.addSeparator()
+        menu.addAction(self.tr("Text Colour…"), lambda: self._ask_colour("text"))
+        menu.addAction(self.tr("Background Colour…"), lambda: self._ask_colour("background"))
+        palette = icon_button("style", self.tr("Colours"), lambda: None)
+        palette.setMenu(menu)
+        palette.setPopupMode(palette.ToolButtonPopupMode.InstantPopup)
+
+        tools = styled(QFrame(), "card")
+        row = QHBoxLayout(tools)
+        row.setContentsMargins(4, 4, 4, 4)
+        row.setSpacing(2)
+        row.addWidget(icon_button("zoom-out", self.tr("Smaller text (−)"), self.shrink))
+        row.addWidget(icon_button("zoom-in", self.tr("Larger text (+)"), self.enlarge))
+        row.addWidget(palette)
+        row.addWidget(
+            icon_button("fullscreen", self.tr("Full screen (F)"), self._toggle_full_screen)
+        )
+        return tools
+
+    def _ask_colour(self, part: str) -> None:
+        def choose(colour: QColor) -> None:
+            setattr(self.settings, part, colour.name())
+            self._restyle()
+
+        dialog = QColorDialog(QColor(getattr(self.settings, part)), self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.colorSelected.connect(choose)
+        dialog.open()
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _sit_at_screen_bottom(self) -> None:
+        screen = self.screen().availableGeometry()
+        self.resize(screen.width() * 4 // 5, 210)
+        self.move(screen.left() + screen.width() // 10, screen.bottom() - self.height() - 60)
+
+    def _restyle(self) -> None:
+        text, background = QColor(self.settings.text), QColor(self.settings.background)
+        self.view.setStyleSheet(
+            f"QPlainTextEdit {{ color: {text.name()}; background: {background.name()};"
+            f" font-size: {self.settings.points}pt; font-weight: 600; padding: 8px 24px; }}"
+        )
+        text.setAlphaF(_TENTATIVE_OPACITY)
+        self.view.set_tentative_colour(text)
+        self.view.scroll_to_end()

@@ -1,0 +1,128 @@
+"""The bar above the live text, and the row of choices below it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
+
+from app.media.microphone_state import DEFAULT_INPUT, Input
+from app.subtitles.timecode import format_clock
+from app.views.icons import IconLabel, icon, icon_button
+from app.views.live.meter import LevelMeter
+from app.views.start.choosers import Chooser, LanguageChooser
+from app.views.theme import plain_label, styled
+
+
+class RecordingBar(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "bar")
+        self.meter = LevelMeter()
+        self.state = plain_label(role="heading")
+        self.status = plain_label(role="warning", wrap=True)
+        self.captions = QPushButton(icon("captions"), self.tr("Captions Window"))
+        self.captions.setCheckable(True)
+        self.captions.setToolTip(self.tr("Large captions for an audience, always on top"))
+        self.pause = QPushButton()
+        self.stop = styled(QPushButton(), "danger")
+        self._light = IconLabel("record", "record", 18)
+        self._dark_light = IconLabel("record", "faint", 18)
+        self._clock = plain_label(role="heading")
+        self._clock.setMinimumWidth(self.fontMetrics().horizontalAdvance("00:00:00") * 5 // 4)
+
+        row = QHBoxLayout(self)
+        row.setContentsMargins(16, 8, 12, 8)
+        row.setSpacing(10)
+        for widget in (self._light, self._dark_light, self.state, self._clock, self.meter):
+            row.addWidget(widget)
+        row.addSpacing(6)
+        row.addWidget(self.status, 1)
+        for button in (self.captions, self.pause, self.stop):
+            row.addWidget(button)
+
+    def show_state(self, state: str, *, taking_sound: bool) -> None:
+        self.state.setText(state)
+        self._light.setVisible(taking_sound)
+        self._dark_light.setVisible(not taking_sound)
+        if not taking_sound:
+            self.meter.clear()
+
+    def show_time(self, seconds: float) -> None:
+        self._clock.setText(format_clock(int(seconds), milliseconds=False))
+
+    def show_paused(self, paused: bool) -> None:
+        self.pause.setText(self.tr("Resume") if paused else self.tr("Pause"))
+        self.pause.setIcon(icon("microphone" if paused else "pause"))
+
+    def show_stop(self, label: str, icon_name: str) -> None:
+        self.stop.setText(label)
+        self.stop.setIcon(icon(icon_name, "on_accent"))
+
+
+class _Languages(LanguageChooser):
+    chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.activated.connect(lambda: self.chosen.emit(self.languages))
+
+    def offer(self, codes: Sequence[str], wanted: Sequence[str]) -> None:
+        """The dialog for several languages ends here too."""
+        super().offer(codes, wanted)
+        self.chosen.emit(self.languages)
+
+
+class ChoiceRow(QWidget):
+    input_chosen = Signal(str)
+    model_chosen = Signal(object)
+    """An id, or None for automatic."""
+    refresh_asked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.inputs, self.models = Chooser(), Chooser()
+        self.languages = _Languages()
+        self.inputs.activated.connect(lambda: self.input_chosen.emit(self.inputs.currentData()))
+        self.models.activated.connect(lambda: self.model_chosen.emit(self.models.currentData()))
+        self.refresh = icon_button("refresh", self.tr("Look for inputs"), self.refresh_asked.emit)
+
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for name, box in (
+            (self.tr("Input"), self.inputs),
+            (self.tr("Language"), self.languages),
+            (self.tr("Model"), self.models),
+        ):
+            label = plain_label(name, "muted")
+            label.setBuddy(box)
+            box.setAccessibleName(name)
+            row.addWidget(label)
+            row.addWidget(box, 3 if box is self.languages else 4)
+            if box is self.inputs:
+                row.addWidget(self.refresh)
+            row.addSpacing(12 * (box is not self.models))
+
+    def show_inputs(self, inputs: Sequence[Input], chosen: str) -> None:
+        box = self.inputs
+        box.clear()
+        default = self.tr("Default: {}").format(inputs[0].name) if inputs else self.tr("Default")
+        box.addItem(icon("microphone"), default, DEFAULT_INPUT)
+        for each in inputs:
+            if each.system_audio:
+                box.addItem(icon("volume"), self.tr("System audio: {}").format(each.name), each.id)
+            else:
+                box.addItem(icon("microphone"), each.name, each.id)
+        if box.findData(chosen) < 0:
+            box.addItem(icon("warning"), self.tr("Not connected: {}").format(chosen), chosen)
+        box.setCurrentIndex(box.findData(chosen))
+
+    def show_models(self, names: dict[str, str], chosen: str | None) -> None:
+        self.models.clear()
+        self.models.addItem(self.tr("Automatic"), None)
+        for model, name in names.items():
+            self.models.addItem(name, model)
+        self.models.setCurrentIndex(max(self.models.findData(chosen), 0))
+
+    def show_automatic_model(self, model: str) -> None:
+        name = self.models.itemText(self.models.findData(model)) or model
+        self.models.setItemText(0, self.tr("Automatic: {}").format(name))

@@ -1,0 +1,264 @@
+"""The Live layout: the words as they are spoken, and the controls of the recording."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from app.media.microphone_state import InputLost, InputOpened, InputsListed, Level, SoundProblem
+from app.speech.events import DeviceInUse, Notice
+from app.speech.live.events import (
+    NOTICEABLE_LAG,
+    Heard,
+    LiveEvent,
+    LiveText,
+    ModelInUse,
+    RecognitionFailed,
+)
+from app.speech.options import JobOptions
+from app.views.banner import BannerArea
+from app.views.live.captions import CaptionsWindow
+from app.views.live.controls import ChoiceRow, RecordingBar
+from app.views.live.text_view import LiveTextView
+from app.views.theme import colours, notifier, styled
+from app.workers.live import LiveWorker, ModelsListed
+
+_WIDEST_COLUMN = 980
+
+
+class LivePage(QWidget):
+    finished = Signal(Path)
+    """The project, once all that was heard is in it."""
+    abandoned = Signal()
+    """The user left, and nothing had been recorded."""
+    device_changed = Signal(str)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.bar = RecordingBar()
+        self.banners = BannerArea()
+        self.text = LiveTextView()
+        self.choices = ChoiceRow()
+        self.captions = CaptionsWindow()
+        self.destroyed.connect(self.captions.deleteLater)
+        self._worker = LiveWorker(self)
+        self._lay_out()
+        self._connect()
+        self._restyle()
+
+    @property
+    def recording(self) -> bool:
+        return self._worker.running
+
+    def start(self, options: JobOptions, style: str) -> None:
+        if self.recording:
+            return
+        self._request = (options, style)
+        self._input_open = self._model_ready = self._recognition_failed = False
+        self._problem: SoundProblem | None = None
+        self._recorded = self._heard = 0.0
+        self._project: Path | None = None
+        self.banners.clear()
+        self.text.restart()
+        self.captions.view.restart()
+        self._worker.start(options, style)
+        self._refresh()
+        self.bar.pause.setFocus()
+
+    def shutdown(self) -> None:
+        """End the recording at once. It is offered back at the next start."""
+        self._worker.shutdown()
+        self._close_captions()
+
+    def toggle_pause(self) -> None:
+        self._worker.control.paused = not self._worker.control.paused
+        self._input_open = False
+        self._refresh()
+
+    def stop(self) -> None:
+        """Stop recording; then, skip what is left to hear; with no recording, leave."""
+        if not self.recording:
+            self._leave()
+        elif self._worker.control.stopped:
+            self._worker.skip_the_rest()
+        else:
+            self._worker.control.stopped = True
+            self._refresh()
+
+    def _lay_out(self) -> None:
+        self.text.setAccessibleName(self.tr("Live transcript"))
+        card = styled(QFrame(), "card")
+        inside = QVBoxLayout(card)
+        inside.setContentsMargins(20, 16, 8, 12)
+        inside.addWidget(self.text)
+        column = QWidget()
+        column.setMaximumWidth(_WIDEST_COLUMN)
+        stack = QVBoxLayout(column)
+        stack.setContentsMargins(16, 14, 16, 12)
+        stack.setSpacing(10)
+        stack.addWidget(card, 1)
+        stack.addWidget(self.choices)
+        centred = QHBoxLayout()
+        centred.addWidget(column)
+        page = QVBoxLayout(self)
+        page.setContentsMargins(0, 0, 0, 0)
+        page.setSpacing(0)
+        page.addWidget(self.bar)
+        page.addWidget(self.banners)
+        page.addLayout(centred, 1)
+
+    def _connect(self) -> None:
+        worker = self._worker
+        worker.reported.connect(self._receive)
+        worker.finished.connect(self._finish)
+        worker.failed.connect(self._fail)
+        self.bar.pause.clicked.connect(self.toggle_pause)
+        self.bar.stop.clicked.connect(self.stop)
+        self.bar.captions.toggled.connect(self._show_captions)
+        self.captions.closed.connect(lambda: self.bar.captions.setChecked(False))
+        self.choices.refresh_asked.connect(worker.list_inputs)
+        self.choices.input_chosen.connect(self._choose_input)
+        self.choices.model_chosen.connect(worker.choose_model)
+        self.choices.languages.chosen.connect(worker.choose_languages)
+        notifier().changed.connect(self._restyle)
+        for keys, button, tip in (
+            ("Ctrl+Space", self.bar.pause, self.tr("Pause or resume ({})")),
+            ("Ctrl+Return", self.bar.stop, self.tr("Finish and open the transcript ({})")),
+        ):
+            shortcut = QShortcut(QKeySequence(keys), self, button.click)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            button.setToolTip(
+                tip.format(shortcut.key().toString(QKeySequence.SequenceFormat.NativeText))
+            )
+
+    def _restyle(self) -> None:
+        self.text.setStyleSheet(f"QPlainTextEdit {{ font-size: {self.font().pointSize() + 7}pt; }}")
+        self.text.set_tentative_colour(colours().muted if colours().dark else colours().faint)
+
+    def _receive(self, event: LiveEvent | ModelsListed) -> None:
+        control = self._worker.control
+        match event:
+            case Level():
+                self._recorded, self._problem = event.recorded, event.problem
+                self.bar.meter.show_peak(event.peak)
+            case LiveText():
+                self.text.show_text(event)
+                self.captions.view.show_text(event)
+            case Heard():
+                self._heard = event.position
+            case InputsListed():
+                self.choices.show_inputs(event.inputs, control.input_id)
+            case ModelsListed():
+                self.choices.show_models(event.names, control.model)
+                self.choices.languages.offer(event.languages, control.languages or ())
+            case InputOpened():
+                self._input_open = True
+                self._announce_input(event)
+            case InputLost():
+                self._input_open = False
+                waiting = self.tr("The recording goes on when it is back, or from another input.")
+                self.banners.post(f"{event.message} {waiting}", "warning", key="input")
+            case ModelInUse():
+                self._model_ready, self._recognition_failed = True, False
+                self.banners.dismiss("model")
+                if control.model is None:
+                    self.choices.show_automatic_model(event.model)
+            case RecognitionFailed():
+                self._recognition_failed = True
+                safe = self.tr("The sound is still being recorded. Try another model below.")
+                self.banners.post(f"{event.message} {safe}", "error", key="model")
+            case DeviceInUse():
+                self.device_changed.emit(event.name)
+            case Notice():
+                self.banners.warn(event.message)
+        self._refresh()
+
+    def _announce_input(self, event: InputOpened) -> None:
+        if event.was_lost:
+            self._worker.list_inputs()
+            message = self.tr("Recording again, from {}.").format(event.input.name)
+            self.banners.post(message, "success", key="input", seconds=10)
+        else:
+            self.banners.dismiss("input")
+
+    def _refresh(self) -> None:
+        control, bar = self._worker.control, self.bar
+        active = self.recording and not control.stopped
+        taking_sound = active and self._input_open and not control.paused
+        bar.show_state(self._state(), taking_sound=taking_sound)
+        bar.show_time(self._recorded)
+        bar.status.setText(self._status(taking_sound))
+        bar.show_paused(control.paused)
+        bar.pause.setEnabled(active)
+        if not self.recording:
+            bar.show_stop(self.tr("Open Transcript") if self._project else self.tr("Back"), "back")
+        elif control.stopped:
+            bar.show_stop(self.tr("Skip the Rest"), "forward")
+        else:
+            bar.show_stop(self.tr("Stop"), "stop")
+        # A double click on Stop must not throw away the last words.
+        bar.stop.setEnabled(active or not self.recording or self._lag() > NOTICEABLE_LAG)
+        self.choices.setEnabled(active or not self.recording)
+        self.text.setPlaceholderText(self.tr("Speak, and your words appear here.") * taking_sound)
+
+    def _state(self) -> str:
+        control = self._worker.control
+        if not self.recording:
+            return self.tr("Not recording")
+        if control.stopped:
+            return self.tr("Finishing")
+        if control.paused:
+            return self.tr("Paused")
+        return self.tr("Recording") if self._input_open else self.tr("Connecting")
+
+    def _lag(self) -> float:
+        return self._recorded - self._heard
+
+    def _status(self, taking_sound: bool) -> str:
+        parts = []
+        if taking_sound and self._problem == "silent":
+            parts.append(self.tr("No sound. Is the input muted, or the wrong one?"))
+        if taking_sound and self._problem == "clipping":
+            parts.append(self.tr("Too loud. Move back or turn the input down."))
+        if self.recording and not self._recognition_failed and self._lag() > NOTICEABLE_LAG:
+            behind = self.tr("Text is {} s behind. Nothing is lost.")
+            loading = self.tr("Loading the model. Nothing is lost.")
+            parts.append(behind.format(round(self._lag())) if self._model_ready else loading)
+        return " ".join(parts)
+
+    def _choose_input(self, input_id: str) -> None:
+        self._worker.choose_input(input_id)
+        if not self.recording:
+            self.start(*self._request)
+
+    def _show_captions(self, shown: bool) -> None:
+        if shown:
+            self.captions.show()
+        else:
+            self._close_captions()
+
+    def _close_captions(self) -> None:
+        if self.captions.isVisible():
+            self.captions.close()
+
+    def _finish(self, project: Path, failure: str | None) -> None:
+        self._project = project
+        if failure:
+            kept = self.tr("What was recorded until then is kept.")
+            self.banners.fail(f"{failure} {kept}")
+            self._refresh()
+        else:
+            self._leave()
+
+    def _fail(self, message: str) -> None:
+        again = (self.tr("Try Again"), lambda: self.start(*self._request))
+        self.banners.post(message, "error", [again], key="input")
+        self._refresh()
+
+    def _leave(self) -> None:
+        self._close_captions()
+        if self._project:
+            self.finished.emit(self._project)
+        else:
+            self.abandoned.emit()

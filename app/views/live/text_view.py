@@ -1,0 +1,94 @@
+"""Live text: the committed words, then the tentative ones in a fainter colour."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit
+
+from app.speech.live.events import LiveText
+from app.subtitles.model import Word, join_words
+from app.subtitles.text import ends_sentence
+from app.views.theme import styled
+
+# Some models give no punctuation, and a paragraph is laid out again on every change.
+_LONG_PARAGRAPH = 400
+
+
+class LiveTextView(QPlainTextEdit):
+    """Follows the newest words, unless the reader has scrolled back."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "bare")
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._tentative_format = QTextCharFormat()
+        self.restart()
+
+    def restart(self) -> None:
+        self.clear()
+        self._tentative_length = 0
+        self._sentence_ended = False
+        self._paragraph_due = False
+
+    @property
+    def committed_text(self) -> str:
+        return self.toPlainText().removesuffix(self.tentative_text).rstrip()
+
+    @property
+    def tentative_text(self) -> str:
+        return self._tentative_selection().selectedText()
+
+    def set_tentative_colour(self, colour: QColor) -> None:
+        self._tentative_format.setForeground(colour)
+        self._tentative_selection().setCharFormat(self._tentative_format)
+
+    def show_text(self, text: LiveText) -> None:
+        following = self._is_at_end()
+        cursor = self._tentative_selection()
+        cursor.beginEditBlock()
+        cursor.removeSelectedText()
+        if self._paragraph_due and (text.committed or text.tentative):
+            self._paragraph_due = False
+            cursor.insertBlock(cursor.blockFormat(), QTextCharFormat())
+        _insert(cursor, text.committed, QTextCharFormat())
+        committed_end = cursor.position()
+        _insert(cursor, text.tentative, self._tentative_format)
+        self._tentative_length = cursor.position() - committed_end
+        cursor.endEditBlock()
+
+        if text.committed:
+            self._sentence_ended = ends_sentence(text.committed[-1])
+        if text.closed and not cursor.atBlockStart():
+            self._paragraph_due = self._sentence_ended or cursor.block().length() > _LONG_PARAGRAPH
+        if following:
+            self.scroll_to_end()
+
+    def scroll_to_end(self) -> None:
+        # Lines are counted only once their paragraph has been laid out.
+        self.blockBoundingRect(self.document().lastBlock())
+        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        following = self._is_at_end()
+        super().resizeEvent(event)
+        if following:
+            self.scroll_to_end()
+
+    def _is_at_end(self) -> bool:
+        return self.verticalScrollBar().value() >= self.verticalScrollBar().maximum() - 1
+
+    def _tentative_selection(self) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        end = cursor.position()
+        cursor.setPosition(end - self._tentative_length, QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+
+def _insert(cursor: QTextCursor, words: Sequence[Word], style: QTextCharFormat) -> None:
+    if words:
+        space = " " if words[0].space_before and not cursor.atBlockStart() else ""
+        cursor.insertText(space + join_words(words), style)
