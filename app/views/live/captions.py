@@ -3,8 +3,8 @@
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QColor, QEnterEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QEnterEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QColorDialog, QFrame, QGridLayout, QHBoxLayout, QMenu, QWidget
 
 from app.base.settings import Settings
@@ -16,6 +16,8 @@ from app.workers.task import run_task
 _SMALLEST, _LARGEST, _STEP = 14, 160, 1.15
 _KEPT_PARAGRAPHS = 30
 _TENTATIVE_OPACITY = 0.6
+_TOOLS_MILLISECONDS = 3000
+_FIRST_LINES = 3
 
 
 class CaptionSettings(Settings):
@@ -35,6 +37,7 @@ class CaptionsWindow(QWidget):
     def __init__(self) -> None:
         super().__init__(None, Qt.WindowType.Window | Qt.WindowType.WindowStaysOnTopHint)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setWindowTitle(self.tr("Live Captions"))
         self.settings = CaptionSettings.load()
         self.view = LiveTextView()
@@ -47,7 +50,7 @@ class CaptionsWindow(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(self.view, 0, 0)
-        grid.addWidget(self._tools, 0, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(self._tools, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
         for keys, action in (
             ("+; =; Ctrl++; Ctrl+=", self.enlarge),
             ("-; Ctrl+-", self.shrink),
@@ -55,9 +58,9 @@ class CaptionsWindow(QWidget):
             ("Esc", self.showNormal),
         ):
             QShortcut(QKeySequence(), self, action).setKeys(QKeySequence.listFromString(keys))
+        self._restyle()
         if not self.restoreGeometry(QByteArray(self.settings.geometry)):
             self._sit_at_screen_bottom()
-        self._restyle()
 
     def enlarge(self) -> None:
         self.settings.points = min(round(self.settings.points * _STEP), _LARGEST)
@@ -71,6 +74,11 @@ class CaptionsWindow(QWidget):
         self.settings.text, self.settings.background = text, background
         self._restyle()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        # The operator sees that there are tools, and then they are out of the audience's way.
+        self._tools.show()
+        QTimer.singleShot(_TOOLS_MILLISECONDS, self, self._hide_unused_tools)
+
     def enterEvent(self, event: QEnterEvent) -> None:
         self._tools.show()
 
@@ -82,6 +90,9 @@ class CaptionsWindow(QWidget):
         settings.geometry = bytes(self.saveGeometry().data())
         run_task(self, lambda _: settings.save())
         self.closed.emit()
+
+    def _hide_unused_tools(self) -> None:
+        self._tools.setVisible(self.underMouse() or self._colour_menu.isVisible())
 
     def _build_tools(self) -> QFrame:
         menu = self._colour_menu = QMenu(self)
@@ -126,7 +137,9 @@ class CaptionsWindow(QWidget):
 
     def _sit_at_screen_bottom(self) -> None:
         screen = self.screen().availableGeometry()
-        self.resize(screen.width() * 4 // 5, 210)
+        self.view.ensurePolished()
+        height = _FIRST_LINES * self.view.fontMetrics().lineSpacing() + 32
+        self.resize(screen.width() * 4 // 5, height)
         self.move(screen.left() + screen.width() // 10, screen.bottom() - self.height() - 60)
 
     def _restyle(self) -> None:

@@ -31,7 +31,7 @@ class LiveTextView(QPlainTextEdit):
         self.clear()
         self._tentative_length = 0
         self._sentence_ended = False
-        self._paragraph_due = False
+        self._paused = False
 
     @property
     def committed_text(self) -> str:
@@ -50,9 +50,11 @@ class LiveTextView(QPlainTextEdit):
         cursor = self._tentative_selection()
         cursor.beginEditBlock()
         cursor.removeSelectedText()
-        if self._paragraph_due and (text.committed or text.tentative):
-            self._paragraph_due = False
-            cursor.insertBlock(cursor.blockFormat(), QTextCharFormat())
+        if self._paused and (words := text.committed or text.tentative):
+            self._paused = False
+            new_sentence = self._sentence_ended and not words[0].text[:1].islower()
+            if new_sentence or cursor.block().length() > _LONG_PARAGRAPH:
+                cursor.insertBlock(cursor.blockFormat(), QTextCharFormat())
         _insert(cursor, text.committed, QTextCharFormat())
         committed_end = cursor.position()
         _insert(cursor, text.tentative, self._tentative_format)
@@ -62,7 +64,7 @@ class LiveTextView(QPlainTextEdit):
         if text.committed:
             self._sentence_ended = ends_sentence(text.committed[-1])
         if text.closed and not cursor.atBlockStart():
-            self._paragraph_due = self._sentence_ended or cursor.block().length() > _LONG_PARAGRAPH
+            self._paused = True
         if following:
             self.scroll_to_end()
 
