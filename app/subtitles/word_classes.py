@@ -22,8 +22,8 @@ _LISTS = {
         these those this her both several few many most other
         | of in on at by for with from to into onto upon about above across after against along
         among amongst around before behind below beneath beside between beyond despite during
-        except inside like near over through throughout toward towards under until till unto
-        via within without than
+        except inside outside like near over through throughout toward towards under until till unto
+        via within without than regarding concerning including
         | and but or nor because although though while whilst whereas if unless when whenever
         where wherever whether which who whom that so as since how why what whatever
         | i he she we they you it there
@@ -32,7 +32,7 @@ _LISTS = {
         shouldn't isn't aren't wasn't weren't haven't hasn't hadn't ain't i'm i've i'll i'd you're
         you've you'll you'd he's he'll he'd she's she'll she'd it's it'll we're we've we'll we'd
         they're they've they'll they'd that's there's what's let's gonna never
-        | very too quite rather more less really pretty good bad great little small big large old
+        | just also always almost nearly much very too quite rather more less really pretty good bad great little small big large old
         young new long short high low first last next own same whole only real true poor rich dear
         fine white black red green blue grey gray brown yellow dark bright deep wide hot cold warm
         full strong heavy early late main certain different important best better worst public

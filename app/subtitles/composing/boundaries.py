@@ -23,20 +23,30 @@ from app.subtitles.word_classes import small_words, word_classes
 SENTENCE = 0.0
 _STRONG_PUNCTUATION = 1.0
 _COMMA = 2.0
+CLAUSE = 3.0
+"""A break that costs no more is at punctuation or at a clear pause."""
 _BEFORE_CONJUNCTION = 5.0
 _BEFORE_PREPOSITION = 7.0
 _BEFORE_PHRASE = 9.0
-_PLAIN = 12.0
+PLAIN = 12.0
 _LOOSE_BOND = 17.0
-_BOND = 26.0
-_TIGHT_BOND = 36.0
+_BOND = 32.0
+_TIGHT_BOND = 44.0
 _FORBIDDEN = 300.0
+_BARE_VERB = 5.0
+"""Added after "I ran" or "we made", which say nothing until the rest comes."""
 
 _DASHES = ("-", "–", "—")
-_ENGLISH_ADJECTIVE = re.compile(r".{3,}(?:ful|ous|ive|ical|less|able|ible|ish|ial|ual|ern|est|ic)")
+_ENGLISH_ADJECTIVE = re.compile(
+    r".{3,}(?:ful|ous|ive|ical|less|able|ible|ish|ial|ual|ern|est|ic|ian|ary)"
+)
 # These are as often a phrase's last word ("I saw her", "take it") as its first.
 _ENGLISH_EITHER_WAY = frozenset(
     ("her", "this", "these", "those", "that", "it", "you", "there", "some", "both", "one", "so")
+)
+_ENGLISH_PAIRS = frozenset(
+    tuple(pair.split())
+    for pair in ["as well", "as if", "as though", "such as", "out of", "instead of", "because of", "rather than", "more than", "less than", "so that", "even if", "even though", "those who", "he who", "used to", "have to", "has to", "had to", "going to", "able to", "want to", "ought to", "next to", "due to", "according to", "up to", "each other", "no one", "all of", "most of", "some of", "one of", "sort of", "kind of", "lot of", "lots of"]
 )
 _OF = frozenset(("of", "de", "du", "des", "del", "di", "della", "van", "של"))
 _AND = frozenset(("and", "or", "und", "oder", "et", "ou", "y", "e", "o"))
@@ -51,6 +61,7 @@ class _Traits(NamedTuple):
     before: float
     """The cost of a break before it, if the previous word does not hold on."""
     small: bool
+    subject: bool
     describes: bool
     capital: bool
     label: bool
@@ -64,13 +75,16 @@ def _traits(text: str, language: str) -> _Traits:
     describes = word in classes.modifiers or word[-1:].isdigit()
     if language == "en":
         describes |= bool(_ENGLISH_ADJECTIVE.fullmatch(word)) or word.endswith("'s")
+    elif language == "de":
+        describes |= text.islower() and word.endswith(("e", "en", "er", "es", "em"))
     return _Traits(
         punctuation=_punctuation_cost(text),
         holds_next=_hold_on_next(text, word, language),
         before=_cost_before(text, word, language),
         small=word in small_words(language),
+        subject=word in classes.subjects,
         describes=describes,
-        capital=text[:1].isupper() and language != "de" and word not in small_words(language),
+        capital=text[:1].isupper() and word not in small_words(language),
         label=is_label_text(text),
         bare=word,
     )
@@ -95,7 +109,7 @@ def _hold_on_next(text: str, word: str, language: str) -> float:
         return _TIGHT_BOND
     if any(word in kind for kind in (classes.prepositions, classes.conjunctions, classes.subjects)):
         return _BOND
-    return _LOOSE_BOND + 4 if word in classes.auxiliaries else 0.0
+    return _BOND - 4 if word in classes.auxiliaries else 0.0
 
 
 def _cost_before(text: str, word: str, language: str) -> float:
@@ -105,7 +119,7 @@ def _cost_before(text: str, word: str, language: str) -> float:
     if text in _DASHES or word in classes.followers:
         return _BOND
     if word in _OF:
-        return _PLAIN
+        return PLAIN
     if word in classes.conjunctions or clings_to_next(text[0]):
         return _BEFORE_CONJUNCTION
     if word in classes.prepositions:
@@ -116,7 +130,7 @@ def _cost_before(text: str, word: str, language: str) -> float:
         return _BEFORE_PREPOSITION
     if word in classes.determiners or word in classes.auxiliaries:
         return _BEFORE_PHRASE + (word in classes.determiners)
-    return _PLAIN
+    return PLAIN
 
 
 def break_costs(
@@ -140,7 +154,7 @@ def break_costs(
             costs[index - 1], cost = SENTENCE, _FORBIDDEN  # The dash of a dialogue.
         pause = word.start - previous.end
         if pause > 0.1 and _COMMA < cost < _FORBIDDEN:
-            cost -= (cost - _COMMA) * min(1.0, (pause - 0.1) / (0.4 if cost <= _PLAIN else 1.2))
+            cost -= (cost - _COMMA) * min(1.0, (pause - 0.1) / (0.4 if cost <= PLAIN else 1.2))
         costs[index] = cost
     for index in _inside_phrases(words, language):
         costs[index] = max(costs[index], _TIGHT_BOND * 2)
@@ -158,15 +172,24 @@ def _grammar_cost(traits: Sequence[_Traits], index: int, language: str) -> float
         return SENTENCE
     if left.punctuation is not None:
         return left.punctuation
+    following = traits[index + 1].bare if index + 1 < len(traits) else ""
+    if language == "en" and (
+        (left.bare, right.bare) in _ENGLISH_PAIRS or (right.bare, following) == ("at", "all")
+    ):
+        return _BOND
     opens_clause = right.before == _BEFORE_CONJUNCTION
     if left.holds_next:
         if language == "en" and left.bare in _ENGLISH_EITHER_WAY:
             ends_phrase = opens_clause or right.before == _BEFORE_PREPOSITION
             return right.before + 2 if ends_phrase and left.bare != "that" else _BOND
         return left.holds_next
-    if left.capital and right.capital:
+    if language == "de":
+        # Every noun has a capital, and an inflected word just before one is its adjective.
+        if left.describes and right.capital:
+            return _BOND
+    elif left.capital and right.capital:
         return _TIGHT_BOND
-    if left.describes and not right.small:
+    elif left.describes and not right.small:
         return _TIGHT_BOND if left.bare[-1:].isdigit() else _BOND
     if right.bare in _AND and index + 1 < len(traits) and not traits[index + 1].small:
         return _BEFORE_PHRASE  # More likely "salt and pepper" than a new clause.
@@ -174,6 +197,8 @@ def _grammar_cost(traits: Sequence[_Traits], index: int, language: str) -> float
         opener = traits[index - 2]
         if opener.holds_next == _TIGHT_BOND or opener.describes:
             return _LOOSE_BOND  # "the garden | gate" may well be one noun phrase.
+    if index > 1 and traits[index - 2].subject and not opens_clause:
+        return right.before + _BARE_VERB
     return right.before
 
 

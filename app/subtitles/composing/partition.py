@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from app.subtitles.composing.boundaries import SENTENCE
+from app.subtitles.composing.boundaries import CLAUSE, PLAIN, SENTENCE
 from app.subtitles.composing.timing import Clock
 from app.subtitles.model import Word
 from app.subtitles.styles import Limits, Style
@@ -31,6 +31,11 @@ _LONE_WORD = 18.0
 _SENTENCE_END_IN_LINE = 4.0
 _PART_SENTENCE = 22.0
 """For a cue that holds a sentence end along with only part of another sentence."""
+_PART_CLAUSE = 5.0
+"""The same for a clause, and for a line as for a cue."""
+_STRANDED_ON_LINE = 12.0, 0.35
+_STRANDED_IN_CUE = 30.0, 0.6
+"""For a break that cuts a scrap off a clause, and the share of a line that is no longer a scrap."""
 _PAUSE_IN_CUE = 14.0
 _TOO_SHORT = 40.0
 _TOO_FAST = 25.0
@@ -54,6 +59,11 @@ class Passage:
         self._starts = np.maximum.accumulate([word.start for word in words])
         self._ends = np.maximum.accumulate([max(word.start, word.end) for word in words])
         self._sentences = np.cumsum(self._breaks == SENTENCE)
+        self._clauses = np.cumsum(self._breaks <= CLAUSE)
+        # Parting words that belong together is worse than one more cue, even between lines.
+        bonds = np.clip(self._breaks - PLAIN, 0, None)
+        self._line_breaks = self._breaks + bonds + self._stranding(*_STRANDED_ON_LINE)
+        self._cue_breaks = _CUE_BREAK * self._breaks + self._stranding(*_STRANDED_IN_CUE)
         fit = np.searchsorted(self._edges, self._edges + limits.line_length + 1, "right")
         per_line = max(1, int((fit - 1 - np.arange(len(fit))).max()))
         self._most = min(per_line * style.lines, self._count, _MOST_WORDS)
@@ -92,6 +102,14 @@ class Passage:
             return None
         return layout.line_starts(0, self._count)
 
+    def _stranding(self, cost: float, enough: float) -> Table:
+        """Return what each break costs for lying near the start or end of its clause."""
+        ends = self._edges[self._breaks <= CLAUSE]
+        after = np.searchsorted(ends, self._edges)
+        scrap = np.minimum(ends[after] - self._edges, self._edges - ends[np.maximum(after - 1, 0)])
+        lack: Table = np.clip(1 - scrap / (enough * self._limits.line_length), 0, 1)
+        return cost * lack * (self._breaks > CLAUSE)
+
     def _window(self, values: NDArray[np.generic], first: int, rows: int) -> Table:
         """Return a table whose cell [row, column] is values[first + row + column]."""
         wanted = rows + self._most - 1
@@ -108,16 +126,22 @@ class Passage:
         sentences = self._window(self._sentences, first, rows)
         return sentences - sentences[:, :1]
 
+    def _part_clauses(self, first: int, rows: int) -> Table:
+        """Return the cost of each run that holds a clause's end but starts or stops inside one."""
+        clauses = self._window(self._clauses, first, rows)
+        ragged = 1.0 * (self._window(self._breaks, first + 1, rows) > CLAUSE)
+        ragged += self._window(self._breaks, first, rows)[:, :1] > CLAUSE
+        return _PART_CLAUSE * ragged * (clauses > clauses[:, :1])
+
     def _layout(self, first: int, rows: int) -> "_Layout":
         reach = rows + self._most
         counts = np.arange(1, self._most + 1)
         exists = first + np.arange(reach)[:, None] + counts <= self._count
         fill = self._widths(first, reach) / self._limits.line_length
         fits = exists & ((fill <= 1 + 1e-9) | (counts == 1))
-        line = np.where(
-            fits, _SENTENCE_END_IN_LINE * self._sentence_ends_inside(first, reach), np.inf
-        )
-        breaks = self._window(self._breaks, first + 1, reach)
+        mixed = _SENTENCE_END_IN_LINE * self._sentence_ends_inside(first, reach)
+        line = np.where(fits, mixed + self._part_clauses(first, reach), np.inf)
+        breaks = self._window(self._line_breaks, first + 1, reach)
         return _Layout(line, fill, breaks, rows, self._per_line, self._style.lines)
 
     def _running_totals(self, clock: Clock, next_start: float) -> tuple[Table, Table]:
@@ -137,10 +161,13 @@ class Passage:
         room = self._window(following, first, rows) - start - clock.gap_seconds
         break_after = self._window(self._breaks, first + 1, rows)
         inside = self._window(held, first, rows)
-        costs: Table = _PER_CUE + _CUE_BREAK * break_after + inside - inside[:, :1]
+        costs: Table = _PER_CUE + self._window(self._cue_breaks, first + 1, rows)
+        costs += inside - inside[:, :1] + self._part_clauses(first, rows)
 
         whole = (self._breaks[first : first + rows, None] == SENTENCE) & (break_after == SENTENCE)
         costs += _PART_SENTENCE * ((self._sentence_ends_inside(first, rows) > 0) & ~whole)
+        fill = self._widths(first, rows) / limits.line_length
+        costs += _LONE_WORD * np.clip(1.5 - 4 * fill, 0, 1) * ~whole
 
         shown = np.clip(
             np.minimum(room, np.maximum(spoken + style.linger, style.min_duration)), 0.04, None

@@ -16,6 +16,7 @@ _TIMING = re.compile(_EITHER)
 _DAMAGED_TIMING = re.compile(
     r"\W{0,3}\w{1,4}:\w{1,3}:\S{0,12}(?:\s*-+ ?>.*|,\w+:\w+:\S*)|.{0,16}-->\s*\d+:\d+:.*"
 )
+_ARROW = re.compile("[-–—] ?>|→")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s.*)?|Region:.*")
 _UNPADDED = re.compile(r"\d+:(?:\d:\d+|\d+:\d)\.\d+")
 
@@ -69,6 +70,7 @@ def read_blocks(text: str, warn: Warn, *, webvtt: bool = False) -> tuple[list[st
         for at, line in enumerate(lines)
         if ":" in line
         and line[0] != JOINER
+        and (not webvtt or _ARROW.search(line))
         and (_TIMING.fullmatch(line) or _DAMAGED_TIMING.fullmatch(line))
     ]
     if not timed:
@@ -129,9 +131,10 @@ def _read_body(
     while at < stop:
         end = next((index for index in range(at, stop) if not lines[index]), stop)
         part = lines[at:end]
+        numbered = part and part[0].isdecimal() and (body or len(part) > 1)
         if part and at > first and webvtt and _NOT_A_CUE.fullmatch(part[0]):
             notes.append("\n".join(part))
-        elif part and at > first and (part[0].isdecimal() or (webvtt and body)):
+        elif part and at > first and (numbered or (webvtt and body)):
             warn(at + 1, "the cue has no times, so it is left out")
         else:
             body += map(_unprotect, part)

@@ -33,9 +33,13 @@ def read(text: str, warn: Warn) -> Document:
         raise WordcueError("it declares XML entities, which subtitles have no need of")
     text = _LOOSE_AMPERSAND.sub(_as_xml, re.sub(r"\A\s*<\?xml[^>]*\?>", _keep_line_ends, text))
     parser = etree.XMLParser(
-        recover=True, resolve_entities=False, remove_comments=True, remove_pis=True
+        encoding="utf-8",
+        recover=True,
+        resolve_entities=False,
+        remove_comments=True,
+        remove_pis=True,
     )
-    root = etree.fromstring(text, parser)
+    root = etree.fromstring(text.encode(), parser)
     if root is None or _name(root.tag) != "tt":
         raise WordcueError("it is XML but not TTML")
     for error in parser.error_log.filter_from_fatals():

@@ -1,0 +1,60 @@
+import pytest
+
+from app.base.errors import WordcueError
+from app.subtitles.glossary import Glossary, correction, load_terms, save_terms, stored_glossary
+from app.subtitles.term_lists import as_list, parse_terms, read_terms
+from app.subtitles.text import split_words
+
+TERMS = ["Kubernetes", "São Paulo", "GitHub"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content"),
+    [
+        (".txt", "Kubernetes\r\n\r\n São  Paulo \r\nGitHub\r\ngithub"),
+        (".txt", "Kubernetes, São Paulo; GitHub".replace(";", ",")),
+        (".txt", "# Mine\n- Kubernetes\n- Sa\u0303o Paulo\n3. GitHub\n"),
+        (".csv", "Kubernetes,a system\nSão Paulo,a city\nGitHub,a site\n"),
+        (
+            ".csv",
+            'sep=;\nOur list;;\n\nNo;Term;Note\n1;Kubernetes;"a, b"\n2;São Paulo;\n;;\n3;GitHub;x\n',
+        ),
+        (".tsv", "Name\tNote\nKubernetes\ta\nSão Paulo\tb\nGitHub\tc\n"),
+    ],
+)
+def test_lists_and_tables(tmp_path, suffix, content):
+    path = tmp_path / f"terms{suffix}"
+    path.write_bytes(content.encode("utf-16"))
+    assert read_terms(path) == TERMS
+
+
+def test_terms_survive_being_shown_and_stored():
+    terms = ["Washington, D.C.", "C#", 'The "Rock"', "a;b"]
+    save_terms(parse_terms(as_list(terms)))
+    assert list(load_terms()) == terms
+    assert "washington" in stored_glossary().words
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("x" * 101, "100 characters"), ("\n".join(f"t{n}" for n in range(10_001)), "10,000")],
+)
+def test_limits(text, cause):
+    with pytest.raises(WordcueError, match=cause):
+        parse_terms(text)
+
+
+@pytest.mark.parametrize(
+    ("heard", "offered"),
+    [
+        ("We run Cubernetis, daily", ["Kubernetes,"]),
+        ("It is on git hub now", ["GitHub"]),
+        ('"Sao Paolo\'s" port', ['"São Paulo\'s"']),
+        ("Kubernetes is on GitHub in São Paulo.", []),
+        ("We get up and saw Paul at the hub", []),
+    ],
+)
+def test_near_misses(heard, offered):
+    words = split_words(heard)
+    misses = Glossary(TERMS).near_misses(words)
+    assert [correction(words[first:stop], term) for first, stop, term in misses] == offered
