@@ -13,6 +13,7 @@ from app.subtitles.edits.passages import adopt_times
 from app.subtitles.glossary import load_terms
 from app.subtitles.model import Cue, Document, Marker, Word
 from app.subtitles.text import read_text_file
+from app.workers.media_scans import read_info, scan_shot_changes
 from app.workers.task import Run
 
 if TYPE_CHECKING:
@@ -78,6 +79,8 @@ def time_script(run: Run, audio: Audio, script: Path, document: Document) -> Doc
     from app.speech.script_job import align_script
 
     text = read_text_file(script)
+    if not document.shot_changes and read_info(audio.path).video:
+        document = replace(document, shot_changes=scan_shot_changes(audio.path, run))
     with _transcriber(run, document.language) as transcriber:
         return align_script(transcriber, *audio, text, replace(document, cues=(), markers=()))
 
@@ -88,7 +91,7 @@ def realign(run: Run, audio: Audio, batch: Sequence[Retyped], language: str) -> 
         return
     from app.speech.spans import Realigner
 
-    with Realigner(RecognitionSettings.load().device) as realigner:
+    with Realigner(RecognitionSettings.load().device, run.cancel) as realigner:
         for cue, start, end in batch:
             run.cancel.check()
             spoken_in = cue.words[0].language or language or None

@@ -1,1 +1,1 @@
-"""Edits. Each takes a document and returns another, in which untouched cues are the same objects."""
+"""Edits. Each returns another document, in which untouched cues are the same objects."""

@@ -67,6 +67,13 @@ def rename_speaker(document: Document, old: str, new: str | None) -> Document:
     return with_cues(document, renamed)
 
 
+def set_language(document: Document, runs: Collection[range] | None, language: str) -> Document:
+    """State the language of these words, or with None that of all which have none of their own."""
+    if runs is None:
+        return replace(document, language=language)
+    return mark_words(document, runs, language=None if language == document.language else language)
+
+
 def sentence_around(index: Index, word: int, within: range) -> range:
     words = enumerate(index.words_in(within), within.start)
     edges = [within.start, *(n + 1 for n, each in words if ends_sentence(each)), within.stop]

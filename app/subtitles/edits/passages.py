@@ -39,6 +39,10 @@ def restored(document: Document, other: Document) -> Document:
     )
 
 
+def has_untimed_words(cue: Cue) -> bool:
+    return any(word.estimated and not is_sound_label(word) for word in cue.words)
+
+
 def adopt_times(cue: Cue, aligned: Sequence[Word]) -> Cue:
     """Give the cue's estimated words their aligned times, in order among the words that stay."""
     words = list(cue.words)

@@ -127,7 +127,7 @@ class CommandTable(QObject):
 
     def _playback(self) -> tuple[Entry, ...]:
         return (
-            Command("play", self.tr("Play or Pause"), "Space Ctrl+Space", "play"),
+            Command("play", self.tr("Play or Pause"), "Space Ctrl+Space F4", "play"),
             Command("play_cue", self.tr("Play Cue"), "F5", "play-cue"),
             Command("loop", self.tr("Loop Cue"), "Ctrl+L", "loop", checkable=True),
             None,
@@ -152,6 +152,7 @@ class CommandTable(QObject):
             None,
             Command("problems", self.tr("Problems"), "Ctrl+F8", "warning", checkable=True),
             Command("spelling", self.tr("Check Spelling"), checkable=True),
+            Command("set_language", self.tr("Set Language…")),
             None,
             Command("transcribe_selection", self.tr("Transcribe Selection Again…"), "Ctrl+Shift+T"),
         )

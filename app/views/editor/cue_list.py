@@ -163,7 +163,9 @@ class CueList(QTableView):
         if source is not self:
             self._select_rows()
             if self._session.row is not None:
-                self.scrollTo(self._model.index(self._session.row, Column.NUMBER))
+                # With its neighbours in sight, where there is room.
+                for row in (self._session.row + 1, self._session.row - 1, self._session.row):
+                    self.scrollTo(self._model.index(row, Column.NUMBER))
         self.viewport().update()
 
     def _select_rows(self) -> None:

@@ -1,55 +1,24 @@
-"""The current cue: its times, its text, and what is wrong with it."""
+"""The current cue: its times and its text."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QVBoxLayout
 
 from app.subtitles.edits import timing
 from app.subtitles.model import Cue, Document
 from app.views.commands.menus import command_button
-from app.views.editor.finding_text import FindingText, finding_colour
-from app.views.editor.review_actions import ReviewActions
 from app.views.editor.text_box import TextBox
 from app.views.editor.workspace import Workspace
 from app.views.theme import plain_label
 
 
-class _FindingLine(QWidget):
-    """Painted, since a label would have the window laid out again at every key."""
-
-    def __init__(self, workspace: Workspace, review: ReviewActions) -> None:
-        super().__init__()
-        self._workspace, self._review, self._wording = workspace, review, FindingText(self)
-        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        review.current_changed.connect(self._refresh)
-
-    def _refresh(self) -> None:
-        finding = self._review.current
-        self.setAccessibleName(
-            self._wording.with_keys(finding, self._workspace.commands) if finding else ""
-        )
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if finding := self._review.current:
-            with QPainter(self) as painter:
-                painter.setPen(finding_colour(finding))
-                painter.drawText(
-                    self.rect().adjusted(2, 0, 0, 0),
-                    Qt.TextFlag.TextWordWrap,
-                    self.accessibleName(),
-                )
-
-
 class CuePanel(QFrame):
-    def __init__(self, workspace: Workspace, review: ReviewActions, text_box: TextBox) -> None:
+    def __init__(self, workspace: Workspace, text_box: TextBox) -> None:
         super().__init__()
         self._workspace, self._session = workspace, workspace.session
         self.in_time = self._time_field(self.tr("In time"), timing.set_in)
         self.out_time = self._time_field(self.tr("Out time"), timing.set_out)
-        self.finding = _FindingLine(workspace, review)
 
         row = QHBoxLayout()
         row.setSpacing(3)
@@ -62,11 +31,10 @@ class CuePanel(QFrame):
             else:
                 row.addStretch()
         column = QVBoxLayout(self)
-        column.setContentsMargins(10, 8, 10, 0)
+        column.setContentsMargins(10, 6, 10, 2)
         column.setSpacing(5)
         column.addLayout(row)
         column.addWidget(text_box)
-        column.addWidget(self.finding)
         for signal in (
             self._session.changed,
             self._session.selection_changed,

@@ -68,7 +68,10 @@ class DocumentFile(QObject):
             self._early.append(event)
         elif self.store:
             change = self._arrivals.change_for(event.cues, event.details)
+            was_empty, player = self._session.cue is None, self._workspace.player
             self._session.absorb(change, committed=True)
+            if was_empty and self._session.cue and not (player.position or player.playing):
+                self._workspace.go_to(self._session.cue)
 
     def save(self) -> None:
         store, document = self.store, self._session.document
@@ -209,7 +212,7 @@ class DocumentFile(QObject):
 
     def _tell_of_failed_commit(self, message: str) -> None:
         text = self.tr(
-            "Your latest changes are not saved yet. {} They are kept here, and Wordcue keeps trying."
+            "Your latest changes are not saved yet. {} They are kept, and Wordcue keeps trying."
         )
         copy = (self.tr("Save a Copy…"), self._save_copy)
         self._banners.post(text.format(message), "error", [copy], key="commit")

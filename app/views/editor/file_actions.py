@@ -28,15 +28,22 @@ class FileActions(QObject):
 
         self._workspace.current_cue()
         self._workspace.player.pause()
+        store, file = self._file.store, self._file.subtitle_file
+        if store is None:
+            return
         media = self._media.info.path if self._media.info else None
-        suffix = ".docx" if self._workspace.settings.transcript else ".srt"
-        source = (
-            self._file.subtitle_file or media or Path.home() / f"{self._file.store.path.stem}.srt"
-        )
-        keeps_format = self._file.subtitle_file and not self._workspace.settings.transcript
-        path = source if keeps_format else source.with_suffix(suffix)
+        prose = self._workspace.settings.transcript
+        path = file or media or Path.home() / store.path.name
+        if prose or not file:
+            path = path.with_suffix(".docx" if prose else ".srt")
         dialog = ExportDialog(
-            self._session.document, media, self._media.track, path, self._workspace.page
+            self._session.document,
+            media,
+            self._media.track,
+            path,
+            self._workspace.page,
+            title=file.stem if file else self._file.title,
+            page="transcript" if prose else "subtitles",
         )
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()

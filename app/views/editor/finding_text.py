@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor
 
 from app.subtitles.review import Finding
-from app.views.commands.registry import Commands
 from app.views.theme import colours
 
 
@@ -51,12 +50,6 @@ class FindingText(QObject):
             "flicker": self.tr("Close the gap"),
             "shot_change": self.tr("Move to the cut"),
         }.get(finding.problem.rule, self.tr("Show for longer"))
-
-    def with_keys(self, finding: Finding, commands: Commands) -> str:
-        """Describe a finding, and say which keys fix and accept it."""
-        offers = {"fix_problem": self.fix(finding), "accept_word": self.acceptance(finding)}
-        keys = [f"{commands.keys_text(name)}: {text}." for name, text in offers.items() if text]
-        return "  ".join([self.describe(finding), *keys])
 
     def acceptance(self, finding: Finding) -> str:
         if finding.problem:

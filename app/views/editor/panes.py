@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 from app.views.editor.context_menu import ContextMenu
 from app.views.editor.cue_list import CueList
 from app.views.editor.cue_panel import CuePanel
+from app.views.editor.finding_strip import FindingStrip
 from app.views.editor.media import Media
 from app.views.editor.picture import Picture
 from app.views.editor.problems_panel import ProblemsPanel
@@ -22,9 +23,11 @@ from app.views.editor.workspace import Workspace
 
 _USUAL_SIZES = {
     "subtitles": [560, 720],
+    "subtitles with problems": [410, 620],
     "transcript": [380, 900],
-    "rows": [430, 190],
-    "problems": [980, 300],
+    "transcript with problems": [300, 730],
+    "rows": [470, 150],
+    "problems": [1030, 250],
 }
 
 
@@ -37,7 +40,8 @@ class Panes(QWidget):
         self._reviewer, self._review = reviewer, review
         self.picture = Picture(workspace, media)
         self.text_box = TextBox(workspace, reviewer)
-        self.cue_panel = CuePanel(workspace, review, self.text_box)
+        self.cue_panel = CuePanel(workspace, self.text_box)
+        self.finding = FindingStrip(workspace, reviewer, review)
         self.cue_list = CueList(workspace, reviewer)
         self.transcript = Transcript(workspace, reviewer)
         self.problems = ProblemsPanel(workspace, reviewer, review)
@@ -71,7 +75,6 @@ class Panes(QWidget):
         self._texts.setCurrentWidget(self.transcript if prose else self.cue_list)
         for pane in (self.cue_panel, self.timeline, self._workspace.subtitles_shown):
             pane.setVisible(not prose)
-        self._bottom.setMaximumHeight(self.transport.sizeHint().height() if prose else 2000)
         self.problems.setVisible(self._settings.problems)
         self._show_picture()
         for name, splitter in self._splitters().items():
@@ -82,10 +85,7 @@ class Panes(QWidget):
         self._texts.currentWidget().setFocus()
 
     def _lay_out(self) -> None:
-        self._side, self._bottom = (
-            _column(self.picture, self.cue_panel),
-            _column(self.transport, self.timeline),
-        )
+        self._side = _column(self.picture, self.cue_panel)
         self._texts = QStackedWidget()
         self._texts.addWidget(self.cue_list)
         self._texts.addWidget(self.transcript)
@@ -94,9 +94,9 @@ class Panes(QWidget):
         self._with_problems = self._splitter(
             Qt.Orientation.Horizontal, self._columns, self.problems
         )
-        self._rows = self._splitter(Qt.Orientation.Vertical, self._with_problems, self._bottom)
-        for splitter in (self._with_problems, self._rows):
-            splitter.setStretchFactor(0, 1)
+        upper = _column(self._with_problems, self.finding, self.transport)
+        self._rows = self._splitter(Qt.Orientation.Vertical, upper, self.timeline)
+        self._with_problems.setStretchFactor(0, 1)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self._rows)
@@ -109,9 +109,10 @@ class Panes(QWidget):
         return splitter
 
     def _splitters(self) -> dict[str, QSplitter]:
-        if self._settings.transcript:
-            return {"problems": self._with_problems, "transcript": self._columns}
-        return {"problems": self._with_problems, "subtitles": self._columns, "rows": self._rows}
+        prose, problems = self._settings.transcript, self._settings.problems
+        columns = ("transcript" if prose else "subtitles") + (" with problems" if problems else "")
+        splitters = {"problems": self._with_problems, columns: self._columns}
+        return splitters if prose else splitters | {"rows": self._rows}
 
     def _remember_sizes(self) -> None:
         for name, splitter in self._splitters().items():
@@ -143,10 +144,11 @@ class Panes(QWidget):
 
 
 def _column(*widgets: QWidget) -> QWidget:
+    """Stack widgets. The first takes the spare height."""
     holder = QWidget()
     column = QVBoxLayout(holder)
     column.setContentsMargins(0, 0, 0, 0)
     column.setSpacing(0)
     for widget in widgets:
-        column.addWidget(widget, isinstance(widget, Picture | Timeline))
+        column.addWidget(widget, widget is widgets[0])
     return holder

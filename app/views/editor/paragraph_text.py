@@ -55,7 +55,7 @@ def _count_alike(pairs: Iterable[tuple[str, str]]) -> int:
 def _spacing() -> QTextBlockFormat:
     spacing = QTextBlockFormat()
     spacing.setLineHeight(130, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-    spacing.setTopMargin(20)
+    spacing.setTopMargin(18)
     spacing.setLeftMargin(MARGIN)
     spacing.setRightMargin(24)
     return spacing
@@ -63,7 +63,7 @@ def _spacing() -> QTextBlockFormat:
 
 def paint_margin(painter: QPainter, workspace: Workspace, line: QRect, first: Word) -> None:
     """Write a paragraph's speaker and time beside its first line."""
-    font, box = workspace.page.font(), QRect(4, line.top(), MARGIN - 22, line.height())
+    font, box = workspace.small_font(), QRect(4, line.top() + 1, MARGIN - 22, line.height())
     labels = [(workspace.format_second(first.start), colours().muted, False)]
     if first.speaker:
         colour = speaker_colour(workspace.session.speakers, first.speaker)

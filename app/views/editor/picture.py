@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from app.render.caption import draw_cue
 from app.subtitles.model import Cue
 from app.views.editor.media import Media
+from app.views.editor.session import Update
 from app.views.editor.workspace import Workspace
 from app.views.theme import colours
 
@@ -27,12 +28,11 @@ class Picture(QWidget):
         self.setMinimumSize(200, 112)
         self._player.frame_changed.connect(self._take_frame)
         self._player.moved.connect(self._follow_cues)
-        self._session.changed.connect(self.update_all)
+        self._player.state_changed.connect(self._follow_cues)
+        self._session.changed.connect(self._follow_change)
+        workspace.layout_changed.connect(self.update)
         self._session.selection_changed.connect(self._follow_cues)
         media.changed.connect(self._take_frame)
-
-    def update_all(self) -> None:
-        self.update()
 
     def shown_cues(self) -> list[Cue]:
         """Return the cues at the playhead. Without video, a pause shows the current one."""
@@ -50,12 +50,15 @@ class Picture(QWidget):
             self.rect().topLeft(), shape.scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
         )
         area.moveCenter(self.rect().center())
+        if self._workspace.settings.transcript:
+            area.moveTop(0)
         return area
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.picture_rect()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), colours().video)
+            prose = self._workspace.settings.transcript
+            painter.fillRect(self.rect(), colours().window if prose else colours().video)
             if image := self._scaled_frame(area.size() * self.devicePixelRatioF()):
                 painter.drawImage(area, image)
             elif not self._media.video:
@@ -85,6 +88,11 @@ class Picture(QWidget):
     def _take_frame(self) -> None:
         self._image = None
         self.update()
+
+    def _follow_change(self, update: Update) -> None:
+        if update.change.details:
+            self.update()
+        self._follow_cues()
 
     def _follow_cues(self) -> None:
         highlighted = self._session.checker.style.look.highlight and self._player.position

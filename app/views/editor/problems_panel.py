@@ -97,7 +97,7 @@ class ProblemsPanel(QFrame):
         super().__init__()
         self._workspace, self._reviewer, self._review = workspace, reviewer, review
         self._following = False
-        self.setMinimumWidth(270)
+        self.setMinimumWidth(250)
         self.kinds = QComboBox(accessibleName=self.tr("Kind of problem"))
         self.kinds.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for text, kind in (
@@ -156,12 +156,13 @@ class ProblemsPanel(QFrame):
         self._reviewer.settle_soon()
 
     def _refresh(self) -> None:
-        findings = self._reviewer.listed()
-        title = (
-            self.tr("Problems: {}").format(len(findings)) if findings else self.tr("No problems")
+        count = self._reviewer.count
+        action = self._workspace.commands.action("problems")
+        action.setIconText(
+            self.tr("Problems: {}").format(count) if count else self.tr("No problems")
         )
-        self._workspace.commands.action("problems").setIconText(title)
         if self.isVisible():
+            findings = self._reviewer.listed()
             self._following = True
             self.model.show(findings)
             self._following = False

@@ -5,9 +5,8 @@ import logging
 from PySide6.QtCore import QObject, QThread, QTimer
 
 from app.subtitles.edits.change import Change
-from app.subtitles.edits.passages import speech_span
+from app.subtitles.edits.passages import has_untimed_words, speech_span
 from app.subtitles.model import Cue
-from app.subtitles.text import is_sound_label
 from app.views.editor.media import Media
 from app.views.editor.session import Update
 from app.views.editor.workspace import Workspace
@@ -46,7 +45,7 @@ class Realigning(QObject):
             self._task = None
 
     def _follow_change(self, update: Update) -> None:
-        changed = {cue.id for cue in update.change.upserted if _has_untimed_words(cue)}
+        changed = {cue.id for cue in update.change.upserted if has_untimed_words(cue)}
         if update.retyped:
             self._on_speech.update(
                 cue.id
@@ -71,7 +70,7 @@ class Realigning(QObject):
         batch = [
             each
             for each in spans
-            if _has_untimed_words(each.cue) and 0 < each.end - each.start <= _LONGEST_SPAN
+            if has_untimed_words(each.cue) and 0 < each.end - each.start <= _LONGEST_SPAN
         ]
         if not batch:
             self._finish(cues)
@@ -97,7 +96,3 @@ class Realigning(QObject):
         self._waiting -= {cue.id for cue in cues if self._is_current(cue)}
         if self._waiting:
             self._pause.start()
-
-
-def _has_untimed_words(cue: Cue) -> bool:
-    return any(word.estimated and not is_sound_label(word) for word in cue.words)

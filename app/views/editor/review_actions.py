@@ -13,7 +13,6 @@ from app.subtitles.model import Document
 from app.subtitles.positions import Index, Selection, word_at_ink
 from app.subtitles.review import Finding
 from app.subtitles.spelling import find_dictionary, own_dictionary_folder
-from app.views.editor.finding_text import FindingText
 from app.views.editor.reviewer import Reviewer
 from app.views.editor.workspace import Workspace
 
@@ -30,7 +29,6 @@ class ReviewActions(QObject):
         super().__init__(workspace)
         self._workspace, self._session, self._reviewer = workspace, workspace.session, reviewer
         self._visited: Finding | None = None
-        self._wording = FindingText(self)
         workspace.bind("next_problem", lambda: self._step(forward=True))
         workspace.bind("previous_problem", lambda: self._step(forward=False))
         workspace.bind("fix_problem", lambda: self.fix(self._needed()))
@@ -115,7 +113,7 @@ class ReviewActions(QObject):
         self._visited = finding
 
     def fixable_in_bulk(self, findings: Sequence[Finding]) -> list[Finding]:
-        """Words are only changed in bulk from the list of glossary terms, where each can be seen."""
+        """Words change in bulk only from the list of glossary terms, where each can be seen."""
         kind = "glossary" if self._reviewer.only == "glossary" else "rule"
         return [finding for finding in findings if finding.kind == kind and finding.fixable]
 
@@ -145,10 +143,6 @@ class ReviewActions(QObject):
         self.visit(finding)
         if finding.words:
             self._workspace.text_focus_wanted.emit()
-        if self._workspace.settings.transcript and not self._workspace.settings.problems:
-            self._workspace.say(
-                self._wording.with_keys(self.current or finding, self._workspace.commands)
-            )
 
     def _here(self) -> tuple[float, int, float]:
         cue, text, visited = self._session.cue, self._session.selection.text, self._visited
@@ -180,7 +174,8 @@ class ReviewActions(QObject):
         language = self._session.checker.language
         if self._workspace.settings.spelling and language and not find_dictionary(language):
             text = self.tr(
-                "There is no dictionary for this language. Put its Hunspell files ({0}.dic and {0}.aff) in {1}."
+                "There is no dictionary for this language. "
+                "Put its Hunspell files ({0}.dic and {0}.aff) in {1}."
             )
             self._workspace.banners.post(text.format(language, own_dictionary_folder()))
 

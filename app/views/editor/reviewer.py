@@ -30,6 +30,8 @@ class Reviewer(QObject):
         super().__init__(workspace)
         self._workspace, self._session = workspace, workspace.session
         self.only: Kind | None = None
+        self.count = 0
+        """How many findings were listed when they last settled."""
         self.suggestions: dict[Spelled, list[str]] = {}
         self._speller = Speller(QLocale.system().name().partition("_")[2])
         self._spelling = SerialTasks(self)
@@ -141,6 +143,7 @@ class Reviewer(QObject):
         if self._stale:
             self._sweeper.start(2)
             return
+        self.count = len(self.listed())
         self.settled.emit()
         if self._unjudged and not self._spelling.busy:
             words = list(islice(self._unjudged, _WORDS_AT_ONCE))

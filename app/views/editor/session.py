@@ -1,4 +1,4 @@
-"""The open document, its history and the selection: what every pane shows and every edit goes to."""
+"""The open document, its history and the selection: what panes show and edits go to."""
 
 from collections.abc import Hashable
 from typing import NamedTuple

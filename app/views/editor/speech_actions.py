@@ -11,6 +11,7 @@ from app.base.errors import WordcueError
 from app.models.store import InstalledModel
 from app.speech.events import DeviceInUse, Notice, Progress
 from app.subtitles.edits import passages
+from app.subtitles.edits.change import Change
 from app.subtitles.model import Document, Marker, Word
 from app.views.editor.forms import Form
 from app.views.editor.media import Media
@@ -65,11 +66,13 @@ class SpeechActions(QObject):
         audio, base = self._audio(), self._session.document
 
         def take(aligned: Document) -> None:
+            self._session.absorb(Change(details={"shot_changes": aligned.shot_changes}))
             self._workspace.version_wanted.emit(self.tr("Before aligning a script"))
             self._session.edit(
                 self._workspace.label("align_script"),
                 passages.restored(self._session.document, aligned),
             )
+            self._workspace.go_to_time(aligned.cues[0].start if aligned.cues else 0.0)
             self._tell_of_markers(self.tr("The script is timed."), aligned)
 
         text = self.tr("Aligning {}…").format(script.name)

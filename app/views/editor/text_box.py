@@ -14,7 +14,7 @@ from app.views.editor.words_edit import Section, WordsEdit
 from app.views.editor.workspace import Workspace
 from app.views.theme import colours
 
-_COUNT_WIDTH = 44
+_COUNT_WIDTH = 40
 
 
 class TextBox(WordsEdit):
@@ -29,7 +29,8 @@ class TextBox(WordsEdit):
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.25)
         self.setFont(font)
-        self.setFixedHeight(self.fontMetrics().lineSpacing() * 3 + 20)
+        self._fit_height()
+        self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         self.session.changed.connect(self._follow_change)
         self.session.selection_changed.connect(self._follow_selection)
         self.word_clicked.connect(self._play_word)
@@ -62,9 +63,6 @@ class TextBox(WordsEdit):
         if self.session.cue:
             self.session.select(self._selection_in(self.session.cue), self)
 
-    def caret_ink(self) -> int:
-        return self._ink(self.textCursor().position())
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.escaped.emit()
@@ -82,7 +80,7 @@ class TextBox(WordsEdit):
         checker, cue = self.session.checker, self.session.cue
         limit, widths = checker.limits(cue.words).line_length, iter(checker.line_widths(cue))
         with QPainter(self.viewport()) as painter:
-            painter.setFont(self.workspace.page.font())
+            painter.setFont(self.workspace.small_font())
             block = self.document().firstBlock()
             while block.isValid():
                 if block.text().strip() and (width := next(widths, None)) is not None:
@@ -94,6 +92,10 @@ class TextBox(WordsEdit):
                         f"{width:g}/{limit}",
                     )
                 block = block.next()
+
+    def _fit_height(self) -> None:
+        lines = min(max(self.session.checker.style.lines, self.document().lineCount(), 2), 5)
+        self.setFixedHeight((self.fontMetrics().lineSpacing() + 1) * lines + 18)
 
     def _text(self) -> str:
         # Unlike the plain text, the raw text keeps no-break spaces.

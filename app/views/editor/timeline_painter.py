@@ -4,9 +4,10 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from app.subtitles.edits.passages import has_untimed_words
 from app.subtitles.model import Cue, join_words
 from app.views.editor.finding_text import finding_colour
 from app.views.editor.reviewer import Reviewer
@@ -55,11 +56,10 @@ class TimelinePainter:
 
     def paint(self, waveform: Waveform, dragged: Cue | None, snapped_to: float | None) -> None:
         self._painter.fillRect(self._area, colours().surface)
-        self._painter.fillRect(self._wave, colours().sunken)
         self._ruler()
-        self._waveform(waveform)
-        self._markers()
         self._cues(dragged)
+        self._markers()
+        self._waveform(waveform, dragged or self._session.cue)
         self._shot_changes()
         if snapped_to is not None:
             self._upright(snapped_to, colours().text, 1)
@@ -81,6 +81,7 @@ class TimelinePainter:
         )
         least = room / self._scale.pixels_per_second
         step = next((tick for tick in _TICKS if tick >= least), least)
+        self._painter.fillRect(QRectF(0, RULER - 1, self._area.width(), 1), colours().border)
         self._painter.setPen(colours().muted)
         for tick in range(int(self._start / step), math.ceil(self._end / step)):
             x, label = self._scale.x(tick * step), self._workspace.format_second(tick * step)
@@ -89,16 +90,16 @@ class TimelinePainter:
             self._painter.fillRect(QRectF(x, RULER - 8, 1, 8), colours().border_strong)
             self._painter.drawText(QRectF(x + 4, 0, room, RULER), _LEFT, label)
 
-    def _waveform(self, waveform: Waveform) -> None:
+    def _waveform(self, waveform: Waveform, current: Cue | None) -> None:
         ratio = self._painter.device().devicePixelRatioF()
         area = self._wave.adjusted(0, 3, 0, -3)
-        image = waveform.image(
-            round(self._scale.left * ratio),
-            1 / (self._scale.pixels_per_second * ratio),
-            max(round(area.width() * ratio), 1),
-            max(round(area.height() * ratio), 1),
-            colours().waveform,
-        )
+        size = (area.size() * ratio).toSize().expandedTo(QSize(1, 1))
+        inks = [(0, size.width(), colours().waveform.rgb())]
+        if current:
+            first, stop = (round(self._scale.x(t) * ratio) for t in (current.start, current.end))
+            inks.append((first, stop, colours().accent_hover.rgb()))
+        pixel = 1 / (self._scale.pixels_per_second * ratio)
+        image = waveform.image(round(self._scale.left * ratio), pixel, size, inks)
         self._painter.drawImage(area, image)
 
     def _markers(self) -> None:
@@ -147,14 +148,15 @@ class TimelinePainter:
     def _cue(self, row: int, cue: Cue, selected: bool) -> None:
         painter, accent = self._painter, colours().accent
         over_wave = self._span(cue.start, cue.end, RULER, self._wave.height())
-        painter.fillRect(over_wave, _faded(accent, 55 if selected else 20))
+        painter.fillRect(over_wave, _faded(accent, 42 if selected else 16))
         edge, width = (accent, 2) if selected else (_faded(accent, 110), 1)
         for x in (over_wave.left(), over_wave.right() - width):
             painter.fillRect(QRectF(x, RULER, width, over_wave.height()), edge)
 
         block = self._span(cue.start, cue.end, self._wave.bottom() + 3, LANE - 6)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(accent if selected else colours().border_strong)
+        outline = Qt.PenStyle.DashLine if has_untimed_words(cue) else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(accent if selected else colours().border_strong, 1, outline))
         painter.setBrush(colours().selection if selected else colours().accent_soft)
         painter.drawRoundedRect(block.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -189,7 +191,8 @@ class TimelinePainter:
             if number in found:
                 underline = QRectF(box.left() + 2, box.bottom() - 3, box.width() - 3, 2)
                 painter.fillRect(underline, finding_colour(found[number]))
-            painter.setPen(colours().on_accent if number == spoken else colours().text)
+            ink = colours().muted if word.estimated else colours().text
+            painter.setPen(colours().on_accent if number == spoken else ink)
             # A short word that is spoken fast is squeezed rather than cut.
             squeeze = min((box.width() - 4) / max(metrics.horizontalAdvance(word.text), 1), 1.0)
             if squeeze > 0.55:

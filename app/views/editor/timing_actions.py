@@ -90,7 +90,7 @@ class TimingActions(QObject):
 
         label = self._workspace.label("shift")
         note = self.tr(
-            "A minus sign makes cues earlier. The amount shown takes the current cue to the playhead."
+            "A minus sign makes cues earlier. The amount shown takes this cue to the playhead."
         )
         fields: list[tuple[str, QWidget]] = [
             (self.tr("Seconds"), amount),

@@ -1,8 +1,11 @@
 """The waveform's peaks, at several resolutions so that any zoom draws in the same time."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
 
 from app.media.info import PEAKS_PER_SECOND
 
@@ -33,14 +36,23 @@ class Waveform:
         sample = self._coarse[:: len(self._coarse) // 4000 + 1]
         self._full_scale = max(float(np.percentile(sample, 99)), _QUIETEST_FULL_SCALE)
 
-    def image(self, first_pixel: int, pixel: float, width: int, height: int, ink: QColor) -> QImage:
-        """Draw `width` columns of `pixel` seconds each, counted from the start of the recording."""
-        key = (first_pixel, pixel, width, height, ink.rgba(), len(self._fine))
+    def image(
+        self, first_pixel: int, pixel: float, size: QSize, inks: Sequence[tuple[int, int, int]]
+    ) -> QImage:
+        """Draw columns of `pixel` seconds each, counted from the start of the recording.
+
+        Each ink is a first column, the column after its last, and a colour.
+        """
+        width, height = size.width(), size.height()
+        key = (first_pixel, pixel, width, height, inks, len(self._fine))
         if self._drawn is None or self._drawn[0] != key:
             reach = self._columns(first_pixel, pixel, width) * (height / 2 / self._full_scale)
             from_middle = np.abs(np.arange(height, dtype=np.float32) - (height - 1) / 2)
             inside = from_middle[:, None] <= reach.astype(np.float32)[None, :] + 0.5
-            pixels = inside * np.uint32(ink.rgb())
+            colours = np.zeros(width, np.uint32)
+            for first, stop, colour in inks:
+                colours[max(first, 0) : max(stop, 0)] = colour
+            pixels = inside * colours
             image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
             self._drawn = (key, image.copy())
         return self._drawn[1]

@@ -1,4 +1,4 @@
-"""The commands that mark words: italics, speakers, highlights and quotes."""
+"""The commands that mark words: italics, speakers, languages, highlights and quotes."""
 
 from typing import Literal
 
@@ -6,12 +6,14 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from app.base.errors import WordcueError
+from app.models import catalogue
 from app.subtitles.edits import marks
 from app.subtitles.positions import Selection, word_at_ink, word_place
 from app.subtitles.quotes import format_quote
 from app.views.editor.forms import Form, choice
 from app.views.editor.transcript import Transcript
 from app.views.editor.workspace import Workspace
+from app.views.models.wording import language_name
 
 
 class WordActions(QObject):
@@ -25,6 +27,7 @@ class WordActions(QObject):
         workspace.bind("set_speaker", self._ask_for_speaker)
         workspace.bind("next_speaker", self._give_turn_to_next_speaker)
         workspace.bind("rename_speaker", self._ask_for_new_name)
+        workspace.bind("set_language", self._ask_for_language)
         transcript.speaker_clicked.connect(lambda: workspace.attempt(self._name_speaker))
 
     def _selected_words(self) -> range:
@@ -63,6 +66,27 @@ class WordActions(QObject):
         words = [word for run in self._passage("sentence") for word in index.words_in(run)]
         QApplication.clipboard().setText(format_quote(words, self._session.document))
         self._workspace.say(self.tr("The quote is on the clipboard."))
+
+    def _ask_for_language(self) -> None:
+        runs, word = self._passage("paragraph"), self._session.index.word(self._word_at_cursor())
+        languages = choice([])
+        codes = {code for entry in catalogue.entries() for code in entry.languages}
+        for code in sorted(codes, key=language_name):
+            languages.addItem(language_name(code), code)
+        spoken = word.language or self._session.checker.language or "en"
+        languages.setCurrentIndex(max(languages.findData(spoken.partition("-")[0]), 0))
+        scopes = [self.tr("The whole document"), self.tr("The selection")]
+        scope = choice(scopes, scopes[bool(self._selected_words()) or len(self._session.rows) > 1])
+
+        def apply() -> None:
+            chosen = runs if scope.currentIndex() else None
+            document = marks.set_language(self._session.document, chosen, languages.currentData())
+            self._session.edit(label, document)
+
+        label = self._workspace.label("set_language")
+        note = self.tr("The language decides the spelling dictionary and the limits for lines.")
+        fields = [(self.tr("Language"), languages), (self.tr("For"), scope)]
+        Form(self._workspace.page, label, fields, apply, note).open()
 
     def _name_speaker(self) -> None:
         if self._session.index.word(self._word_at_cursor()).speaker:

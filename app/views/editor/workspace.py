@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import ClassVar
 
 from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QWidget
 
 from app.base.errors import WordcueError, describe_error
@@ -29,7 +30,7 @@ class EditorSettings(Settings):
     spelling: bool = True
     timecode: bool = False
     pause_typing: bool = True
-    pixels_per_second: float = 100.0
+    pixels_per_second: float = 130.0
     splitters: dict[str, list[int]] = {}  # noqa: RUF012
 
 
@@ -148,6 +149,12 @@ class Workspace(QObject):
         """Wait for the slow edits. For closing only."""
         while self._computing:
             self._computing.pop(0).wait()
+
+    def small_font(self) -> QFont:
+        """Return the page's font, with its size stated so that no pane's larger one wins."""
+        font = self.page.font()
+        font.setPointSizeF(font.pointSizeF())
+        return font
 
     def format_time(self, seconds: float) -> str:
         return self._timecode.format(seconds) if self._timecode else format_clock(seconds)
