@@ -80,9 +80,8 @@ def _print_list(document: Document, problems: list[Problem]) -> None:
     for problem in problems:
         number = numbers[problem.cue_id]
         kind = "error" if problem.hard else "warning"
-        print(
-            f"Cue {number} at {show_time(document.cues[number - 1].start)}, {kind}: {problem.message}"
-        )
+        time = show_time(document.cues[number - 1].start)
+        print(f"Cue {number} at {time}, {kind}: {problem.message}")
     hard = sum(problem.hard for problem in problems)
     print(
         f"{_count(len(document.cues), 'cue')} checked against {style_of(document).name} "

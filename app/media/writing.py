@@ -1,4 +1,4 @@
-"""What muxing and burning in share: opening the output, and copying packets on the player's clock."""
+"""What muxing and burning in share: the output file, and packets on the player's clock."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

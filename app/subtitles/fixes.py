@@ -1,5 +1,6 @@
 """Mending the checker's problems by moving breaks and times. No word changes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -95,13 +96,13 @@ class _Mender:
     def _snap(self, previous: Cue | None, cue: Cue, following: Cue | None) -> Cue:
         checker, longest = self._checker, self._style.max_duration
         cut = checker.cut_for_in_time(cue)
-        if cut is not None and cue.end - cut <= longest:
-            if previous is None or previous.end + checker.gap <= cut + ROUNDING:
-                cue = replace(cue, start=cut)
+        earliest = previous.end + checker.gap - ROUNDING if previous else 0.0
+        if cut is not None and cut >= max(earliest, cue.end - longest):
+            cue = replace(cue, start=cut)
         cut = checker.cut_for_out_time(cue)
-        if cut is not None and (following is None or following.start >= cut - ROUNDING):
-            if cut - checker.gap - cue.start <= longest:
-                cue = _moved(cue, cue.start, cut - checker.gap)
+        latest = following.start + ROUNDING if following else math.inf
+        if cut is not None and cut <= min(latest, cue.start + longest + checker.gap):
+            cue = _moved(cue, cue.start, cut - checker.gap)
         return cue
 
     def _up(self, seconds: float) -> float:

@@ -32,7 +32,8 @@ _LISTS = {
         shouldn't isn't aren't wasn't weren't haven't hasn't hadn't ain't i'm i've i'll i'd you're
         you've you'll you'd he's he'll he'd she's she'll she'd it's it'll we're we've we'll we'd
         they're they've they'll they'd that's there's what's let's gonna never
-        | just also always almost nearly much very too quite rather more less really pretty good bad great little small big large old
+        | just also always almost nearly much very too quite rather more less really pretty
+        good bad great little small big large old
         young new long short high low first last next own same whole only real true poor rich dear
         fine white black red green blue grey gray brown yellow dark bright deep wide hot cold warm
         full strong heavy early late main certain different important best better worst public
@@ -55,7 +56,7 @@ _LISTS = {
     "fr": """le la les un une des du ce cet cette ces mon ma mes ton ta tes son sa ses notre nos
         votre vos leur leurs chaque quelques plusieurs
         | de à au aux en dans sur sous par pour avec sans chez vers entre contre depuis pendant
-        avant après selon parmi d'un d'une
+        avant après selon parmi d'un d'une qu'à jusqu'à
         | et ou mais donc car ni que qui quand lorsque si comme parce puisque dont où qu'il qu'elle
         | je tu il elle on nous vous ils elles ne se me te y
         | suis est sommes êtes sont ai as a avons avez ont était avait été peut doit va c'est j'ai
@@ -110,7 +111,8 @@ _LISTS = {
     "hi": """एक इस उस हर || और या लेकिन कि क्योंकि अगर जब जो तो | मैं हम तुम आप || बहुत
         | का की के को ने से में पर तक है हैं था थी थे लिए भी ही""",
     "ko": """그 이 저 한 두 세 모든 어떤 || 그리고 하지만 그러나 그래서 그런데 또는 || 안 못
-        | 매우 아주 가장 더 | 수 것 것이 것을 것은 때 등 개 명 있다 있습니다 때문에""",
+        | 매우 아주 가장 더 | 수 것 것이 것을 것은 때 등 개 명 있다 있습니다 때문에 대해 대한
+        위해 위한 통해 하고 있으며 있는 것으로""",
     "ja": """この その あの どの || そして しかし でも だから また それで ||||
         は が を に で と の も へ や から まで ね よ か です ます""",
     "zh": """这 那 这个 那个 一个 每 该 各 第 這 這個 一個 | 在 从 向 对 把 被 给 于 由 为 跟 從 對

@@ -20,7 +20,11 @@ from PySide6.QtWidgets import (
 from app.subtitles.styles import Limits, Look, Style, with_limit
 from app.views.theme import colours
 
-_LANGUAGES = {"en": "English", "ja": "Japanese", "zh": "Chinese", "ko": "Korean", "th": "Thai", "de": "German", "fr": "French", "es": "Spanish", "ru": "Russian", "ar": "Arabic", "hi": "Hindi"}  # fmt: skip
+_LANGUAGES = {
+    "en": "English", "ja": "Japanese", "zh": "Chinese", "ko": "Korean", "th": "Thai",
+    "de": "German", "fr": "French", "es": "Spanish", "ru": "Russian",
+    "ar": "Arabic", "hi": "Hindi",
+}  # fmt: skip
 _WHOLE_NUMBERS = ("lines", "words_per_cue", "gap_frames", "line_length")
 
 

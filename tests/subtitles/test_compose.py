@@ -94,7 +94,8 @@ def test_sixty_words_without_punctuation_need_no_second_step(style):
 @pytest.mark.parametrize("by_character", [False, True])
 @pytest.mark.parametrize("language", ["ja", None])
 def test_japanese_gets_no_spaces_and_keeps_its_width(language, by_character):
-    text = "2024年の春、私たちは東京から新幹線で京都へ向かい、「金閣寺」など15か所の名所を3日間でゆっくりと見て回りました。𠮷野家にも行きました。"
+    text = "2024年の春、私たちは東京から新幹線で京都へ向かい、"
+    text += "「金閣寺」など15か所の名所を3日間でゆっくりと見て回りました。𠮷野家にも行きました。"
     words = spoken(text, rate=5, language="ja")
     if by_character:
         words = [
@@ -121,12 +122,14 @@ def test_japanese_gets_no_spaces_and_keeps_its_width(language, by_character):
         (
             "ko",
             22,
-            "마지막 배는 해 질 무렵에 섬을 떠납니다. 그래서 우리는 아침 일찍 짐을 싸고 부두에서 기다렸습니다.",
+            "마지막 배는 해 질 무렵에 섬을 떠납니다. "
+            "그래서 우리는 아침 일찍 짐을 싸고 부두에서 기다렸습니다.",
         ),
         (
             "ar",
             42,
-            "تغادر العبارة الأخيرة الجزيرة عند الغروب، ولا أحد يريد أن تفوته لذلك انتظرنا على الرصيف منذ الصباح",
+            "تغادر العبارة الأخيرة الجزيرة عند الغروب، ولا أحد يريد أن تفوته "
+            "لذلك انتظرنا على الرصيف منذ الصباح",
         ),
         ("km", 42, "ខ្ញុំស្រលាញ់ភាសាខ្មែរ" * 6),
     ],
@@ -187,7 +190,8 @@ def test_glossary_names_stay_on_one_line():
 
 
 def test_french_punctuation_stays_with_its_word():
-    text = "Est-ce que vous avez vraiment vu le bateau ? Il a dit : « Jamais de la vie ! » et il est parti."
+    text = "Est-ce que vous avez vraiment vu le bateau ? "
+    text += "Il a dit : « Jamais de la vie ! » et il est parti."
     lines = "\n".join(texts(composed(spoken(text), language="fr"))).split("\n")
     assert not any(line[0] in "?!:»" or line[-1] == "«" for line in lines)
 
@@ -230,7 +234,7 @@ def test_neighbours_are_respected():
 
 def test_a_word_longer_than_a_line_is_divided_only_where_no_spelling_changes():
     words = spoken(
-        "See example.org/a/very/long/address/that/goes/on [a door slams somewhere far down the hall]"
+        "See example.org/a/very/long/address/that/goes/on [a door slams somewhere far down the way]"
     )
     document = composed(words, style="vertical")
     assert join_words(document.words) == join_words(words)

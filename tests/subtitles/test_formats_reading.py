@@ -13,7 +13,10 @@ from app.subtitles.model import Document
 from tests.support.subtitles import cue, texts
 
 SAMPLES = Path(__file__).parents[3] / "shared/data/subtitles"
-SRT = "1\n00:00:01,000 --> 00:00:02,500\nHello there,\nfriend.\n\n2\n00:00:03,000 --> 00:00:04,000\n42\n"
+SRT = (
+    "1\n00:00:01,000 --> 00:00:02,500\nHello there,\nfriend.\n\n"
+    "2\n00:00:03,000 --> 00:00:04,000\n42\n"
+)
 ASS = """[Script Info]
 Title: Signs
 PlayResY: 720
@@ -107,7 +110,8 @@ def test_common_encodings(read, encoding, text):
 def test_damaged_cues_are_reported_by_line_and_the_rest_is_read(read):
     damaged = (
         SRT
-        + "\n3\n00:00:0x,000 --> 00:00:06,000\nLost\n\n4\nNo times\n\n5\n00:00:09,000 --> 00:00:10,000\nKept\n"
+        + "\n3\n00:00:0x,000 --> 00:00:06,000\nLost\n\n4\nNo times\n\n"
+        + "5\n00:00:09,000 --> 00:00:10,000\nKept\n"
     )
     document, warnings = read(damaged)
     assert texts(document) == ["Hello there,\nfriend.", "42", "Kept"]

@@ -24,9 +24,10 @@ from tests.support.subtitles import composed, cue, spoken, texts
 
 ROUND_TRIP = [".srt", ".vtt", ".ass", ".ssa", ".ttml", ".sbv", ".json"]
 AWKWARD = [
-    "{laughs}", "{\\an8}", "{\\i1}", "<i>", "</b>", "<", "a<b", "&", "&amp;", "&#65;", "-->", "\\N", "C:\\New\\", "\\h",
-    "=1+1", "12", "00:00:01,000 --> 00:00:02,000", "0:00:01.000,0:00:02.000", "NOTE", "WEBVTT", "[br]", "[Events]",
-    "[door slams]", "<v Me>", "]]>", '"', "Hello,", "naïve", "日本語です。", "שלום", "😀", "-", "a\xa0b", "Dialogue:",
+    "{laughs}", "{\\an8}", "{\\i1}", "<i>", "</b>", "<", "a<b", "&", "&amp;", "&#65;",
+    "-->", "\\N", "C:\\New\\", "\\h", "=1+1", "12", "00:00:01,000 --> 00:00:02,000",
+    "0:00:01.000,0:00:02.000", "NOTE", "WEBVTT", "[br]", "[Events]", "[door slams]", "<v Me>",
+    "]]>", '"', "Hello,", "naïve", "日本語です。", "שלום", "😀", "-", "a\xa0b", "Dialogue:",
 ]  # fmt: skip
 LINES = st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=4).map(" ".join)
 

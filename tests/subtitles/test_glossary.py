@@ -17,7 +17,8 @@ TERMS = ["Kubernetes", "São Paulo", "GitHub"]
         (".csv", "Kubernetes,a system\nSão Paulo,a city\nGitHub,a site\n"),
         (
             ".csv",
-            'sep=;\nOur list;;\n\nNo;Term;Note\n1;Kubernetes;"a, b"\n2;São Paulo;\n;;\n3;GitHub;x\n',
+            "sep=;\nOur list;;\n\nNo;Term;Note\n"
+            '1;Kubernetes;"a, b"\n2;São Paulo;\n;;\n3;GitHub;x\n',
         ),
         (".tsv", "Name\tNote\nKubernetes\ta\nSão Paulo\tb\nGitHub\tc\n"),
     ],

@@ -25,7 +25,8 @@ def written(document, suffix=".txt", **options):
 
 def test_a_transcript_with_everything():
     assert written(INTERVIEW, title="May", times=True, remove_fillers=True) == (
-        "May\n\n[00:01:02] Host: When did it begin?\n\n[00:01:05] Guest: It began in May. […] It went well.\n"
+        "May\n\n[00:01:02] Host: When did it begin?\n\n"
+        "[00:01:05] Guest: It began in May. […] It went well.\n"
     )
 
 

@@ -30,6 +30,7 @@ _BEFORE_PREPOSITION = 7.0
 _BEFORE_PHRASE = 9.0
 PLAIN = 12.0
 _LOOSE_BOND = 17.0
+_AUXILIARY_BOND = 28.0
 _BOND = 32.0
 _TIGHT_BOND = 44.0
 _FORBIDDEN = 300.0
@@ -40,14 +41,34 @@ _DASHES = ("-", "–", "—")
 _ENGLISH_ADJECTIVE = re.compile(
     r".{3,}(?:ful|ous|ive|ical|less|able|ible|ish|ial|ual|ern|est|ic|ian|ary)"
 )
+_ADJECTIVE_IF_FOLLOWED = ("ed", "ken", "cent", "ient", "ant", "al", "ing", "ly")
 # These are as often a phrase's last word ("I saw her", "take it") as its first.
 _ENGLISH_EITHER_WAY = frozenset(
     ("her", "this", "these", "those", "that", "it", "you", "there", "some", "both", "one", "so")
 )
-_ENGLISH_PAIRS = frozenset(
-    tuple(pair.split())
-    for pair in ["as well", "as if", "as though", "such as", "out of", "instead of", "because of", "rather than", "more than", "less than", "so that", "even if", "even though", "those who", "he who", "used to", "have to", "has to", "had to", "going to", "able to", "want to", "ought to", "next to", "due to", "according to", "up to", "each other", "no one", "all of", "most of", "some of", "one of", "sort of", "kind of", "lot of", "lots of"]
-)
+_PAIRS = """as well, as if, as though, such as, out of, instead of, because of, rather than,
+    more than, less than, so that, even if, even though, those who, he who, used to, have to,
+    has to, had to, going to, able to, want to, ought to, next to, due to, according to, up to,
+    each other, no one, all of, most of, some of, one of, sort of, kind of, lot of, lots of,
+    ainsi que, alors que, parce que, bien que, afin de, près de, lors de, sein de, tandis que,
+    dado que, ya que, para que, así como, través de, además de, antes de, después de"""
+_SET_PHRASES = frozenset(tuple(pair.split()) for pair in _PAIRS.split(","))
+_NOUN_PHRASES_RUN_ON = ("en", "fr", "es", "it", "pt")
+# Where particles and endings do the work of small words: what a break after each costs.
+_ENDINGS = {
+    "ja": (
+        (_BEFORE_CONJUNCTION, "ので|から|けど|けれど|ながら|たら|れば|[すたる]が|ます|です|ました"),
+        (_BEFORE_PREPOSITION, "は|も|て"),
+        (_BOND, "の|な|しい|[長短高多良悪若古]い"),
+        (_LOOSE_BOND, "を|る"),
+    ),
+    "ko": (
+        (_BEFORE_CONJUNCTION, "고|며|면|지만|는데|니까|[아어해]서"),
+        (_BOND, "의|[하되있없]는|로운|적인|던|[할될갈]"),
+        (_LOOSE_BOND, "을|를|로"),
+    ),
+    "zh": ((_LOOSE_BOND, "的"),),
+}
 _OF = frozenset(("of", "de", "du", "des", "del", "di", "della", "van", "של"))
 _AND = frozenset(("and", "or", "und", "oder", "et", "ou", "y", "e", "o"))
 
@@ -60,8 +81,11 @@ class _Traits(NamedTuple):
     holds_next: float
     before: float
     """The cost of a break before it, if the previous word does not hold on."""
+    ending: float | None
+    """The cost of a break after it, if its grammatical ending decides that."""
     small: bool
     subject: bool
+    preposition: bool
     describes: bool
     capital: bool
     label: bool
@@ -81,8 +105,13 @@ def _traits(text: str, language: str) -> _Traits:
         punctuation=_punctuation_cost(text),
         holds_next=_hold_on_next(text, word, language),
         before=_cost_before(text, word, language),
+        ending=next(
+            (cost for cost, ends in _ENDINGS.get(language, ()) if re.search(f"(?:{ends})$", word)),
+            None,
+        ),
         small=word in small_words(language),
         subject=word in classes.subjects,
+        preposition=word in classes.prepositions,
         describes=describes,
         capital=text[:1].isupper() and word not in small_words(language),
         label=is_label_text(text),
@@ -109,7 +138,7 @@ def _hold_on_next(text: str, word: str, language: str) -> float:
         return _TIGHT_BOND
     if any(word in kind for kind in (classes.prepositions, classes.conjunctions, classes.subjects)):
         return _BOND
-    return _BOND - 4 if word in classes.auxiliaries else 0.0
+    return _AUXILIARY_BOND if word in classes.auxiliaries else 0.0
 
 
 def _cost_before(text: str, word: str, language: str) -> float:
@@ -173,15 +202,15 @@ def _grammar_cost(traits: Sequence[_Traits], index: int, language: str) -> float
     if left.punctuation is not None:
         return left.punctuation
     following = traits[index + 1].bare if index + 1 < len(traits) else ""
-    if language == "en" and (
-        (left.bare, right.bare) in _ENGLISH_PAIRS or (right.bare, following) == ("at", "all")
-    ):
+    if (left.bare, right.bare) in _SET_PHRASES or (right.bare, following) == ("at", "all"):
         return _BOND
     opens_clause = right.before == _BEFORE_CONJUNCTION
     if left.holds_next:
         if language == "en" and left.bare in _ENGLISH_EITHER_WAY:
             ends_phrase = opens_clause or right.before == _BEFORE_PREPOSITION
             return right.before + 2 if ends_phrase and left.bare != "that" else _BOND
+        if left.holds_next == _AUXILIARY_BOND and right.preposition:
+            return _LOOSE_BOND  # In "has been | in town", no verb is left to come.
         return left.holds_next
     if language == "de":
         # Every noun has a capital, and an inflected word just before one is its adjective.
@@ -193,10 +222,13 @@ def _grammar_cost(traits: Sequence[_Traits], index: int, language: str) -> float
         return _TIGHT_BOND if left.bare[-1:].isdigit() else _BOND
     if right.bare in _AND and index + 1 < len(traits) and not traits[index + 1].small:
         return _BEFORE_PHRASE  # More likely "salt and pepper" than a new clause.
-    if language == "en" and not right.small and index > 1:
+    if left.ending is not None and right.before <= PLAIN:
+        return left.ending if left.ending > PLAIN else min(left.ending, right.before)
+    if language in _NOUN_PHRASES_RUN_ON and not right.small and index > 1:
         opener = traits[index - 2]
         if opener.holds_next == _TIGHT_BOND or opener.describes:
-            return _LOOSE_BOND  # "the garden | gate" may well be one noun phrase.
+            # "the garden | gate" may well be one noun phrase, and "a broken | gate" surely is.
+            return _BOND if left.bare.endswith(_ADJECTIVE_IF_FOLLOWED) else _LOOSE_BOND
     if index > 1 and traits[index - 2].subject and not opens_clause:
         return right.before + _BARE_VERB
     return right.before

@@ -34,9 +34,9 @@ def _pieces(text: str, limits: Limits) -> list[str]:
     begins = breakable = 0
     width = 0.0
     for index, character in enumerate(text):
-        if index > begins + 1 and text[index - 1] != " ":
-            if character == " " or may_break(text[index - 1], character):
-                breakable = index
+        after_text = index > begins + 1 and text[index - 1] != " "
+        if after_text and (character == " " or may_break(text[index - 1], character)):
+            breakable = index
         width += limits.width(character, count_marks=True)
         if width > limits.line_length and breakable > begins:
             pieces.append(text[begins:breakable])

@@ -28,6 +28,8 @@ _PER_EXTRA_LINE = 1.5
 _UNEVEN_LINES = 20.0
 _TOP_HEAVY = 2.0
 _LONE_WORD = 18.0
+_LONE_WORD_ON_LINE = 24.0
+_SHORT_LINE = 10.0
 _SENTENCE_END_IN_LINE = 4.0
 _PART_SENTENCE = 22.0
 """For a cue that holds a sentence end along with only part of another sentence."""
@@ -198,8 +200,8 @@ class _Layout:
     ) -> None:
         reach, most = line.shape
         # The sum of squares is least for even lines, and it adds up line by line.
-        shared = line + _UNEVEN_LINES * fill**2
-        shared[:, 0] += _LONE_WORD * np.clip(1.5 - 3 * fill[:, 0], 0, 1)
+        shared = line + _UNEVEN_LINES * fill**2 + _SHORT_LINE * np.clip(1.5 - 5 * fill, 0, 1)
+        shared[:, 0] += _LONE_WORD_ON_LINE * np.clip(1.5 - 3 * fill[:, 0], 0, 1)
         leading = shared + breaks + _TOP_HEAVY * fill
         self._costs = line[:rows].copy()
         self._lines = np.ones((rows, most), dtype=np.int8)

@@ -50,6 +50,7 @@ _KEPT_FIELDS = {
 _HEADING = re.compile(r"\[([\w+ ]*[a-z][\w+ ]*|EVENTS|SCRIPT INFO|V4\+? STYLES)\]")
 _FRAME_RATE = re.compile(r"Frame Rate: ([1-9]\d{0,5})/([1-9]\d{0,5})")
 _BETWEEN_NAMES = " / "
+_RENDERING = "WrapStyle: 1\nScaledBorderAndShadow: yes\nYCbCr Matrix: None\nKerning: yes"
 
 
 def read(text: str, warn: Warn) -> Document:
@@ -148,7 +149,7 @@ def write(document: Document, options: ExportOptions, *, ssa: bool = False) -> s
     style = style_of(document)
     kept = {} if options.restyle else document.extras
     width, height = options.picture or usual_picture(style)
-    info = f"PlayResX: {width}\nPlayResY: {height}\nWrapStyle: 1\nScaledBorderAndShadow: yes\nYCbCr Matrix: None\nKerning: yes"
+    info = f"PlayResX: {width}\nPlayResY: {height}\n{_RENDERING}"
     top_margin = f"{place_in(style, width, height).top:.0f}"
     imported = "ass.styles" in kept
     if imported:
@@ -206,9 +207,13 @@ def write(document: Document, options: ExportOptions, *, ssa: bool = False) -> s
 
 def _text(cue: Cue, style: AssStyle, position: int, lit: str | None, ssa: bool) -> str:
     source, usual = cue.extras.get("ass.text"), int(style["alignment"])
-    if source and not lit and (ass_text.stated_position(source) or usual) == position:
-        if same_content(_read_words(source, 0, 0, style), cue):
-            return source
+    if (
+        source
+        and not lit
+        and (ass_text.stated_position(source) or usual) == position
+        and same_content(_read_words(source, 0, 0, style), cue)
+    ):
+        return source
     tags = cue.extras.get("ass.tags", "")
     if position != usual:
         tags += rf"\a{SSA_POSITIONS[position - 1]}" if ssa else rf"\an{position}"

@@ -22,7 +22,10 @@ SSA_FIELDS = (
 )
 SSA_POSITIONS = ("1", "2", "3", "9", "10", "11", "5", "6", "7")
 """SSA's numbers for the positions 1 to 9."""
-_PLAIN = "Default,Arial,20,&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,0,0,0,0,100,100,0,0,1,2,0,2,10,10,10,1"
+_PLAIN = (
+    "Default,Arial,20,&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,"
+    "0,0,0,0,100,100,0,0,1,2,0,2,10,10,10,1"
+)
 
 
 def field_names(format_line: str) -> list[str]:

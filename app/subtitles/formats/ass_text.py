@@ -49,7 +49,7 @@ def has_styling(text: str) -> bool:
 
 
 def opening_tags(text: str) -> str:
-    """Return the tags that apply to the whole event, such as \\pos, to keep when its text changes."""
+    """Return the whole event's tags, such as \\pos, to keep when its text changes."""
     match = re.match(r"(?:\{\\[^{}]*\})+", text)
     return _PER_WORD.sub("", re.sub("[{}]", "", match[0])) if match else ""
 

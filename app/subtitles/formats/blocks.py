@@ -101,15 +101,15 @@ def _head_of(lines: list[str], timed: list[int], order: int, webvtt: bool) -> in
     at = timed[order]
     floor = timed[order - 1] + 1 if order else 0
     above = at - 1
-    if above - 2 >= floor - (not order) and not lines[above] and lines[above - 1].isdecimal():
-        # Files with doubled line ends have a blank line here too, and none under the times.
-        if (
-            not webvtt
-            and at + 1 < len(lines)
-            and not lines[at + 1]
-            and (above < 2 or not lines[above - 2])
-        ):
-            return above - 1
+    # Files with doubled line ends have blank lines both above and under the times.
+    if (
+        not webvtt
+        and above - 2 >= floor - (not order)
+        and lines[above - 1].isdecimal()
+        and lines[above : at + 2 : 2] == ["", ""]
+        and (above < 2 or not lines[above - 2])
+    ):
+        return above - 1
     if above < floor or not lines[above]:
         return at
     stands_alone = above == 0 or not lines[above - 1]

@@ -78,7 +78,8 @@ def _frame_rate(document: Document) -> str:
         return ""
     nominal = max(1, round(document.frames_per_second))
     scale = document.frames_per_second / nominal
-    return f' ttp:frameRate="{nominal}" ttp:frameRateMultiplier="{scale.numerator} {scale.denominator}"'
+    multiplier = f"{scale.numerator} {scale.denominator}"
+    return f' ttp:frameRate="{nominal}" ttp:frameRateMultiplier="{multiplier}"'
 
 
 def _paragraph(cue: Cue, attributes: dict[str, str], agents: dict[str, str]) -> str:

@@ -24,7 +24,8 @@ from app.subtitles.model import Cue, Document, Word
 from app.subtitles.timecode import format_clock
 
 _TAG = re.compile(
-    rf"<(/?)(v|i|b|u|c|lang|ruby|rt|font|br)(?:\.[^\s<>]*)?(?:[ \t]([^<>]{{0,300}}))?/?>|<({STAMP})>",
+    rf"<(/?)(v|i|b|u|c|lang|ruby|rt|font|br)(?:\.[^\s<>]*)?(?:[ \t]([^<>]{{0,300}}))?/?>"
+    rf"|<({STAMP})>",
     re.IGNORECASE,
 )
 _STYLING = re.compile(r"<(?:[bu]|c\.[^<>]{0,99}|ruby|lang [^<>]{0,99}|font[^<>]{0,99})>")

@@ -210,9 +210,7 @@ class VideoPage(Page):
             (self.burn, self.tr("Always shown, in the style’s look. The video is encoded again.")),
             (
                 self.track,
-                self.tr(
-                    "Viewers can switch it off, and their player draws it. Quick, with no loss of quality."
-                ),
+                self.tr("Viewers can switch it off. Quick, with no loss of quality."),
             ),
         ):
             self._add(button)
