@@ -17,13 +17,12 @@ ffi.cdef("""
 bool wordcue_filter_attention(const float *, const float *, int, int, int, float, float *);
 bool wordcue_warp(const float *, const float *, int, int, int32_t *);
 
-bool wordcue_kernels_supported(void);
-void wordcue_pack_weights(const void *, int, size_t, int64_t, int64_t, void *);
-void wordcue_quantize(void *, int, int, void *);
-void wordcue_linear(void *, int, int, void *);
-void wordcue_pack_memory(void *, int, int, void *);
-void wordcue_attend(void *, int, int, void *);
-void wordcue_attention_weights(void *, int, int, void *);
+typedef struct {
+    void (*pack_weights)(const void *, int, size_t, int64_t, int64_t, void *);
+    void *quantize, *linear, *pack_memory, *attend, *attention_weights;
+    int input_block_bytes, head_bytes, frame_bytes;
+} kernel_set;
+const kernel_set *wordcue_kernels(int);
 """)
 
 

@@ -45,7 +45,7 @@ def encode(
     count = decoder_layers or file.decoder_layers
     with Context(2 * count) as context:
         new_memory = layers_for(weights).new_memory
-        tensors = [new_memory(context, file.heads, frames, len(mels)) for _ in range(count)]
+        tensors = [new_memory(context, weights, frames, len(mels)) for _ in range(count)]
         context.allocate(backend.device, zeroed=not weights.packed)
         memory = Memory(backend, weights, tensors, frames, len(mels))
         if backend.device.kind == "cpu":

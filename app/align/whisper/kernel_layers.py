@@ -2,35 +2,34 @@
 
 from typing import Any
 
-from app.align.native import library
-from app.align.whisper.file import HEAD_SIZE
+from app.align.kernels import INPUT_BLOCK, PANEL
 from app.align.whisper.layers import Layers
-from app.align.whisper.weights import INPUT_BLOCK, PANEL, Weights
+from app.align.whisper.weights import Weights
 from app.engine.ggml import F32, I8, Tensor, ffi
 from app.engine.graph import Context, Graph
 
 _ALL_THREADS = -1
-_INPUT_BLOCK_BYTES = INPUT_BLOCK + 8
 
 
 def layers_for(weights: Weights) -> type[Layers]:
     return KernelLayers if weights.packed else Layers
 
 
-def _memory_shape(heads: int, frames: int, batch: int) -> list[int]:
+def _memory_shape(weights: Weights, frames: int, batch: int) -> list[int]:
     padded = -(-frames // PANEL) * PANEL
-    # Keys and values, of two bytes each.
-    return [4 * HEAD_SIZE * padded, heads, 1, batch]
+    head_bytes = weights.kernels.head_bytes + weights.kernels.frame_bytes * padded
+    return [head_bytes, weights.file.heads, 1, batch]
 
 
 class KernelLayers(Layers):
     def __init__(self, graph: Graph, weights: Weights, frames: int) -> None:
         super().__init__(graph, weights, frames)
+        self._kernels = weights.kernels
         self._quantized: dict[Tensor, Tensor] = {}
 
     @staticmethod
-    def new_memory(context: Context, heads: int, frames: int, batch: int) -> list[Tensor]:
-        return [context.tensor(I8, *_memory_shape(heads, frames, batch))]
+    def new_memory(context: Context, weights: Weights, frames: int, batch: int) -> list[Tensor]:
+        return [context.tensor(I8, *_memory_shape(weights, frames, batch))]
 
     def _call(
         self, kernel: Any, kind: int, shape: list[int], sources: list[Tensor], option: int = 0
@@ -48,29 +47,27 @@ class KernelLayers(Layers):
             return super().linear(x, name, gelu=gelu, residual=residual)
         inputs, *rows = x.ne
         if x not in self._quantized:
-            shape = [inputs // INPUT_BLOCK * _INPUT_BLOCK_BYTES, *rows]
-            self._quantized[x] = self._call(library().wordcue_quantize, I8, shape, [x])
+            shape = [inputs // INPUT_BLOCK * self._kernels.input_block_bytes, *rows]
+            self._quantized[x] = self._call(self._kernels.quantize, I8, shape, [x])
         sources = [self._quantized[x], packed, self.weights.tensors.get(f"{name}.bias"), residual]
-        return self._call(
-            library().wordcue_linear, F32, [self._outputs(name), *rows], sources, gelu
-        )
+        return self._call(self._kernels.linear, F32, [self._outputs(name), *rows], sources, gelu)
 
     def attend(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor = None) -> Tensor:
         if mask:
             return super().attend(queries, keys, values, mask)
-        shape = _memory_shape(self.weights.file.heads, self.frames, keys.ne[2])
-        packed = self._call(library().wordcue_pack_memory, I8, shape, [keys, values])
+        shape = _memory_shape(self.weights, self.frames, keys.ne[2])
+        packed = self._call(self._kernels.pack_memory, I8, shape, [keys, values])
         return self.attend_to_memory(queries, [packed])
 
     def remember(self, keys: Tensor, values: Tensor, memory: list[Tensor]) -> None:
         # The kernel writes into its third source, so its own result is a dummy.
         sources = [keys, values, *memory]
-        self.graph.require(self._call(library().wordcue_pack_memory, I8, [1, 1, 1, 1], sources))
+        self.graph.require(self._call(self._kernels.pack_memory, I8, [1, 1, 1, 1], sources))
 
     def attend_to_memory(self, queries: Tensor, memory: list[Tensor]) -> Tensor:
-        kernel = library().wordcue_attend
+        kernel = self._kernels.attend
         return self._call(kernel, F32, list(queries.ne), [queries, *memory], self.frames)
 
     def attention_weights(self, queries: Tensor, memory: list[Tensor], head: int) -> Tensor:
-        kernel, shape = library().wordcue_attention_weights, [self.frames, *list(queries.ne)[1:]]
+        kernel, shape = self._kernels.attention_weights, [self.frames, *list(queries.ne)[1:]]
         return self._call(kernel, F32, shape, [queries, *memory], head)

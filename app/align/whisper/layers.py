@@ -26,9 +26,10 @@ class Layers:
         self._padding_mask: Tensor = None
 
     @staticmethod
-    def new_memory(context: Context, heads: int, frames: int, batch: int) -> list[Tensor]:
+    def new_memory(context: Context, weights: Weights, frames: int, batch: int) -> list[Tensor]:
         """Return the tensors that hold one decoder layer's view of the audio. Batch last."""
         padded = -(-frames // _FRAME_MULTIPLE) * _FRAME_MULTIPLE
+        heads = weights.file.heads
         return [
             context.tensor(F16, HEAD_SIZE, padded, heads, batch),
             context.tensor(F16, padded, HEAD_SIZE, heads, batch),

@@ -5,20 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from app.align.native import library
+from app.align.kernels import INPUT_BLOCK, PANEL, KernelSet, kernel_set
 from app.align.whisper.file import WhisperFile
 from app.engine.devices import Device
 from app.engine.ggml import BF16, F16, F32, I8, Q8_0, Tensor, ggml
 from app.engine.graph import Context, write
 
-PANEL = 64
-INPUT_BLOCK = 128
 _PANEL_SCALE_BYTES = 4 * PANEL
-
-
-def kernels_available() -> bool:
-    """Whether this CPU runs the kernels of native/. WORDCUE_KERNELS=0 turns them off."""
-    return os.environ.get("WORDCUE_KERNELS") != "0" and bool(library().wordcue_kernels_supported())
 
 
 class Weights:
@@ -28,13 +21,14 @@ class Weights:
         self.file = file
         self.device = device
         self.tensors = dict(file.tensors)
+        self.kernels: KernelSet = kernel_set()
         self.packed: dict[str, Tensor] = {}
         """The matrices as the native kernels want them. Empty where ggml's own are used."""
         self._context = Context(len(file.tensors))
         try:
             if device.kind != "cpu":
                 self._upload()
-            elif kernels_available():
+            elif self.kernels:
                 self._pack()
         except BaseException:
             self.close()
@@ -76,7 +70,7 @@ class Weights:
         def pack(name: str) -> None:
             stored, (inputs, outputs) = self.tensors[name], shapes[name]
             row_bytes = ggml().ggml_nbytes(stored) // outputs
-            library().wordcue_pack_weights(
+            self.kernels.pack_weights(
                 stored.data, stored.type, row_bytes, inputs, outputs, self.packed[name].data
             )
             self.file.release_pages()

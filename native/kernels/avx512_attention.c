@@ -7,16 +7,13 @@
 #include "kernels.h"
 
 #ifdef WORDCUE_KERNELS
-#include <string.h>
-
-enum { HEAD = 64, MAX_FRAMES = 1536, PAIRS = HEAD / 2 };
+#include "avx512.h"
 
 typedef uint32_t __attribute__((may_alias)) pair;
 
 INLINE __m512i to_pairs(__m512 low, __m512 high) { return (__m512i)_mm512_cvtne2ps_pbh(high, low); }
 
-/* Packs keys src[0] and values src[1], each [width, frames, batch], into src[2] if given. */
-WORDCUE_API AVX512 void wordcue_pack_memory(tensor *out, int thread, int threads, void *unused) {
+AVX512 void avx512_pack_memory(tensor *out, int thread, int threads, void *unused) {
     (void)unused;
     const tensor *keys = out->src[0], *memory = out->src[2] ? out->src[2] : out;
     const int64_t width = keys->ne[0], frames = keys->ne[1], heads = width / HEAD;
@@ -103,9 +100,7 @@ INLINE __m512 relative_weight(const float *scores, __m512 peak) {
     return power_of_two(_mm512_max_ps(_mm512_sub_ps(_mm512_loadu_ps(scores), peak), _mm512_set1_ps(-60)));
 }
 
-/* Attends from queries src[0], [width, rows, batch], to packed memory src[1]. The frame count is
- * passed in place of a pointer. */
-WORDCUE_API AVX512 void wordcue_attend(tensor *out, int thread, int threads, void *frame_count) {
+AVX512 void avx512_attend(tensor *out, int thread, int threads, void *frame_count) {
     const int64_t frames = (intptr_t)frame_count, padded = pieces(frames, PANEL) * PANEL;
     const int64_t width = out->ne[0], rows = out->ne[1], heads = width / HEAD;
     const int64_t tiles = pieces(rows, TILE_ROWS), jobs = out->ne[2] * heads * tiles;
@@ -138,9 +133,7 @@ WORDCUE_API AVX512 void wordcue_attend(tensor *out, int thread, int threads, voi
     }
 }
 
-/* Gives one head's attention weights, [frames, rows, batch], for the same sources as
- * wordcue_attend. The head's number is passed in place of a pointer. */
-WORDCUE_API AVX512 void wordcue_attention_weights(tensor *out, int thread, int threads, void *head_number) {
+AVX512 void avx512_attention_weights(tensor *out, int thread, int threads, void *head_number) {
     const int64_t head = (intptr_t)head_number, frames = out->ne[0], rows = out->ne[1];
     const int64_t width = out->src[0]->ne[0], tiles = pieces(rows, TILE_ROWS);
     _Alignas(64) float scores[TILE_ROWS][MAX_FRAMES];

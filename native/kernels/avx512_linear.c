@@ -8,23 +8,14 @@
  */
 #include "kernels.h"
 
-#ifndef WORDCUE_KERNELS
-WORDCUE_API bool wordcue_kernels_supported(void) { return false; }
-#else
-#include <string.h>
-
-enum { BLOCK = 128, GROUP_ROWS = 8 * TILE_ROWS, SCALE_BYTES = PANEL * sizeof(float) };
-enum { TYPE_F32 = 0, TYPE_F16 = 1, TYPE_Q8_0 = 8, TYPE_BF16 = 30 };
+#ifdef WORDCUE_KERNELS
+#include "avx512.h"
 
 typedef struct {
     int8_t values[BLOCK];
     float scale;
     int32_t offset; /* Takes the weights' offset of 128 out of the sum again. */
 } input_block;
-
-WORDCUE_API bool wordcue_kernels_supported(void) {
-    return __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bf16");
-}
 
 INLINE __m512 load_weights(const uint8_t *row, int type, int64_t at) {
     if (type == TYPE_F32) return _mm512_loadu_ps(row + at * 4);
@@ -39,9 +30,8 @@ INLINE __m512 load_weights(const uint8_t *row, int type, int64_t at) {
     return _mm512_castsi512_ps(_mm512_slli_epi32(_mm512_cvtepu16_epi32(halves), 16));
 }
 
-/* Packs F32, F16, BF16 or Q8_0 rows. The unused end of the last panel is left as it is. */
-WORDCUE_API AVX512 void wordcue_pack_weights(const uint8_t *rows, int type, size_t row_bytes,
-                                             int64_t inputs, int64_t outputs, uint8_t *packed) {
+static AVX512 void pack_weights(const uint8_t *rows, int type, size_t row_bytes,
+                                int64_t inputs, int64_t outputs, uint8_t *packed) {
     for (int64_t n = 0; n < outputs; n++) {
         const uint8_t *row = rows + n * row_bytes;
         uint8_t *panel = packed + n / PANEL * (SCALE_BYTES + inputs * PANEL);
@@ -61,8 +51,7 @@ WORDCUE_API AVX512 void wordcue_pack_weights(const uint8_t *rows, int type, size
     }
 }
 
-/* Rounds src[0] to input blocks. */
-WORDCUE_API AVX512 void wordcue_quantize(tensor *out, int thread, int threads, void *unused) {
+static AVX512 void quantize(tensor *out, int thread, int threads, void *unused) {
     (void)unused;
     const int64_t count = row_count(out) * (out->src[0]->ne[0] / BLOCK);
     for (int64_t b = count * thread / threads; b < count * (thread + 1) / threads; b++) {
@@ -120,9 +109,7 @@ INLINE __m512 gelu(__m512 x) {
     return _mm512_mul_ps(x, _mm512_rcp14_ps(_mm512_add_ps(_mm512_set1_ps(1), power_of_two(z))));
 }
 
-/* src: input blocks, packed weights, optional bias, optional residual. A non-null `activate`
- * applies GELU before the residual is added. */
-WORDCUE_API AVX512 void wordcue_linear(tensor *out, int thread, int threads, void *activate) {
+static AVX512 void linear(tensor *out, int thread, int threads, void *activate) {
     const int64_t blocks = out->src[0]->ne[0] / (int64_t)sizeof(input_block);
     const int64_t outputs = out->ne[0], rows = row_count(out), panels = pieces(outputs, PANEL);
     const float *bias = out->src[2] ? out->src[2]->data : NULL;
@@ -153,4 +140,9 @@ WORDCUE_API AVX512 void wordcue_linear(tensor *out, int thread, int threads, voi
             }
     }
 }
+
+const kernel_set avx512_kernels = {
+    pack_weights, quantize, linear, avx512_pack_memory, avx512_attend, avx512_attention_weights,
+    .input_block_bytes = sizeof(input_block), .frame_bytes = 2 * HEAD * sizeof(uint16_t),
+};
 #endif
