@@ -25,6 +25,7 @@ _NO_SPEECH, _UNSURE = 0.6, -1.0
 _QUICK_MARGIN_SECONDS = 2
 _FEWEST_QUICK_FRAMES = 512
 _CPU_BATCH_BYTES = 250e6
+_BEAMS = 3
 
 
 class WhisperRecognizer:
@@ -107,7 +108,8 @@ class WhisperRecognizer:
         limits = [16 + int(clip.duration * rate) for clip in clips]
         prefix = vocabulary.encode(f" {request.prefix}") if request.prefix else []
         room = self._model.file.max_tokens - len(prompts[0]) - 1
-        results = generate(memory, vocabulary, prompts, limits, prefix[-room:])
+        beams = 1 if request.quick else _BEAMS
+        results = generate(memory, vocabulary, prompts, limits, prefix[-room:], beams)
         return [
             Heard([], language)
             if _is_silence(result) and not prefix

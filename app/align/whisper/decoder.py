@@ -17,6 +17,7 @@ Head = tuple[int, int]
 
 # A step's graph is reused until the text outgrows the next multiple of this.
 _CACHE_STEP = 32
+_SPARE_SLOTS = 2 * _CACHE_STEP
 
 
 class _Pass:
@@ -39,7 +40,8 @@ class _Pass:
         self._first = first
         self._tokens = graph.input(I32, count * memory.batch)
         self._positions = graph.input(I32, count)
-        self._mask = graph.input(F16, visible, count)
+        self._slots = graph.input(I32, count, memory.batch)
+        self._mask = graph.input(F16, visible, count, 1, memory.batch)
 
     def embed(self) -> Tensor:
         graph, tensors = self.graph, self._memory.weights.tensors
@@ -56,7 +58,7 @@ class _Pass:
         if self._cache:
             cache = [graph.crop(kept, 2, self._first, x.ne[2]) for kept in self._cache[layer]]
             for kept, new in zip(cache, history, strict=True):
-                graph.require(graph.set_rows(kept, new, self._positions))
+                graph.require(graph.set_rows(kept, new, self._slots))
             history = [graph.crop(kept, 1, 0, self.visible) for kept in cache]
         mixed = layers.attend(queries, history[0], history[1], self._mask)
         x = layers.linear(mixed, f"{block}.self_attn.out", residual=x)
@@ -76,12 +78,19 @@ class _Pass:
         logits = self.graph.output(self.layers.linear(x, "dec.token_embd"))
         return self.dumps.keep("dec.logits_raw", logits)
 
-    def run(self, tokens: NDArray[np.int32], start: int = 0) -> None:
-        positions = np.arange(start, start + tokens.shape[1], dtype=np.int32)
-        future = np.arange(self.visible) > positions[:, None]
-        write(self._tokens, tokens)
-        write(self._positions, positions)
-        write(self._mask, np.where(future, np.float16(-np.inf), np.float16(0)))
+    def run(
+        self,
+        tokens: NDArray[np.int32],
+        positions: NDArray[np.intp],
+        seen: NDArray[np.bool_],
+        slots: NDArray[np.intp] | None = None,
+    ) -> None:
+        """`seen` is (windows, tokens, visible). `slots` is where each token goes in the cache."""
+        write(self._tokens, tokens.astype(np.int32))
+        write(self._positions, positions.astype(np.int32))
+        write(self._mask, np.where(seen, np.float16(0), np.float16(-np.inf)))
+        if slots is not None:
+            write(self._slots, slots.astype(np.int32))
         self.layers.write_constants()
         self.graph.run()
         self.dumps.write_kept()
@@ -109,7 +118,8 @@ def cross_attention(
                 )
                 outputs[head] = graph.output(weights)
         graph.prepare()
-        reading.run(tokens)
+        causal = np.tri(tokens.shape[1], dtype=bool)
+        reading.run(tokens, np.arange(tokens.shape[1]), np.tile(causal, (len(texts), 1, 1)))
         arrays = [read(outputs[head])[0] for head in heads]
     return [
         np.stack([array[index, : len(text), : memory.frames] for array in arrays])
@@ -118,44 +128,79 @@ def cross_attention(
 
 
 class Decoder:
-    """Continues every window's text in step, remembering the tokens so far."""
+    """Continues every window's text in step, remembering the tokens so far.
+
+    A window's branches share one cache, and each sees only the slots of its own past. So several
+    continuations cost one reading of the weights and of the audio, and nothing is copied.
+    """
 
     def __init__(self, memory: Memory) -> None:
         file = memory.weights.file
+        slots = file.max_tokens + _SPARE_SLOTS
         self.length = 0
         self._memory = memory
         self._context = Context(2 * file.decoder_layers)
         self._cache = [
-            [self._context.tensor(F16, file.width, file.max_tokens, memory.batch) for _ in "kv"]
+            [self._context.tensor(F16, file.width, slots, memory.batch) for _ in "kv"]
             for _ in range(file.decoder_layers)
         ]
         self._context.allocate(memory.backend.device)
         self._pass: _Pass | None = None
         self._windows = range(memory.batch)
+        self._seen = np.zeros((memory.batch, 1, slots), bool)
         self._shape: object = None
         self._logits: Tensor = None
 
     def narrow(self, windows: range) -> None:
-        """Go on with only these windows of the batch."""
+        """Go on with only these of the windows that are still in work."""
+        self._seen = self._seen[windows.start - self._windows.start :][: len(windows)]
         self._windows = windows
+
+    def free_slots(self, window: int) -> int:
+        """Return how many more tokens fit. One branch alone always has room to go on."""
+        return int((~self._seen[window - self._windows.start].any(axis=0)).sum())
 
     def feed(self, tokens: Sequence[Sequence[int]], last: int = 1) -> NDArray[np.float32]:
         """Read more tokens. Return (windows, last, vocabulary): the logits after the last ones."""
+        positions = np.arange(self.length, self.length + len(tokens[0]))
+        seen = np.arange(self._seen.shape[2]) <= np.tile(positions, (len(tokens), 1))[..., None]
+        self._seen = seen[:, -1:]
+        return self._run(tokens, positions, np.tile(positions, (len(tokens), 1)), seen, last)
+
+    def branch(
+        self, tokens: Sequence[Sequence[int]], parents: Sequence[Sequence[int]]
+    ) -> NDArray[np.float32]:
+        """Continue each parent branch with one token. Return (windows, branches, vocabulary)."""
         count = len(tokens[0])
-        if self.length + count > self._memory.weights.file.max_tokens:
+        self._seen = np.take_along_axis(self._seen, np.array(parents)[..., None], axis=1)
+        slots = np.array([np.flatnonzero(~each.any(axis=0))[:count] for each in self._seen])
+        np.put_along_axis(self._seen, slots[..., None], True, axis=2)
+        return self._run(tokens, np.full(count, self.length), slots, self._seen, count)
+
+    def _run(
+        self,
+        tokens: Sequence[Sequence[int]],
+        positions: NDArray[np.intp],
+        slots: NDArray[np.intp],
+        seen: NDArray[np.bool_],
+        last: int,
+    ) -> NDArray[np.float32]:
+        if positions[-1] >= self._memory.weights.file.max_tokens:
             raise ValueError("the text does not fit the decoder")
-        visible = -(-(self.length + count) // _CACHE_STEP) * _CACHE_STEP
-        if not self._pass or self._shape != (count, visible, last, self._windows):
+        highest = int(np.flatnonzero(seen.any(axis=(0, 1)))[-1])
+        visible = (highest // _CACHE_STEP + 1) * _CACHE_STEP
+        shape = (len(positions), visible, last, self._windows)
+        if not self._pass or self._shape != shape:
             if self._pass:
                 self._pass.graph.close()
             first = self._windows.start
             memory = self._memory.windows(first, len(self._windows))
-            self._pass = _Pass(memory, count, visible, self._cache, first)
-            self._shape = (count, visible, last, self._windows)
+            self._pass = _Pass(memory, len(positions), visible, self._cache, first)
+            self._shape = shape
             self._logits = self._pass.logits(last)
             self._pass.graph.prepare()
-        self._pass.run(np.array(tokens, np.int32), self.length)
-        self.length += count
+        self._pass.run(np.array(tokens), positions, seen[..., :visible], slots)
+        self.length = int(positions[-1]) + 1
         logits: NDArray[np.float32] = read(self._logits)[0]
         return logits
 

@@ -1,7 +1,8 @@
-"""Greedy decoding of a batch of windows."""
+"""Beam search over a batch of windows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,18 +10,22 @@ from numpy.typing import NDArray
 from app.align.whisper.decoder import Decoder
 from app.align.whisper.encoder import Memory
 from app.align.whisper.model import softmax
+from app.align.whisper.rules import forbid
 from app.align.whisper.vocabulary import Vocabulary
 from app.base.repeats import find_loop
 
-_LATEST_FIRST_TIME = 50
+# In log probability: a branch this far behind the best is given up.
+_MARGIN = 3.0
+# Tokens further than this below the likeliest add next to nothing to the total.
+_NEGLIGIBLE = 13.0
 
 
-@dataclass
+@dataclass(frozen=True)
 class Hypothesis:
-    tokens: list[int] = field(default_factory=list)
-    probabilities: list[float] = field(default_factory=list)
+    tokens: tuple[int, ...] = ()
+    probabilities: tuple[float, ...] = ()
+    score: float = 0.0
     no_speech: float = 0.0
-    stopped: bool = False
     complete: bool = False
     """The model ended the text itself: it neither looped nor ran out of room."""
 
@@ -31,75 +36,98 @@ def generate(
     prompts: Sequence[Sequence[int]],
     limits: Sequence[int],
     prefix: Sequence[int] = (),
+    beams: int = 1,
 ) -> list[Hypothesis]:
     """Continue prompts of one length, each for at most its limit of tokens after the prefix."""
     timed = prompts[0][-1] != vocabulary.no_times
-    results = [Hypothesis() for _ in prompts]
+    room = memory.weights.file.max_tokens - len(prompts[0]) - len(prefix)
+    searches = [_Search(vocabulary, min(limit, room), timed, bool(prefix)) for limit in limits]
     with Decoder(memory) as decoder:
         # The token after <|startoftranscript|> is where the model says there is no speech.
         logits = decoder.feed(prompts, last=len(prompts[0]) - prompts[0].index(vocabulary.start))
-        for result, rows in zip(results, logits, strict=True):
-            result.no_speech = float(softmax(rows[0])[vocabulary.no_speech])
-        if prefix:
-            logits = decoder.feed([prefix] * len(prompts))
+        no_speech = softmax(logits[:, 0])[:, vocabulary.no_speech].tolist()
+        logits = decoder.feed([prefix] * len(prompts)) if prefix else logits[:, -1:]
 
         running = range(len(prompts))
         while True:
-            unfinished = []
             for index, rows in zip(running, logits, strict=True):
-                result = results[index]
-                if not result.stopped:
-                    _forbid(rows[-1], result.tokens, vocabulary, timed, may_end=bool(prefix))
-                    _extend(result, rows[-1], vocabulary, limits[index])
-                if not result.stopped:
-                    unfinished.append(index)
-            if not unfinished or decoder.length == memory.weights.file.max_tokens:
-                return results
+                searches[index].step(rows, beams if decoder.free_slots(index) >= beams else 1)
+            unfinished = [index for index in running if searches[index].branches]
+            if not unfinished:
+                break
             running = range(unfinished[0], unfinished[-1] + 1)
             decoder.narrow(running)
-            logits = decoder.feed([results[index].tokens[-1:] or [0] for index in running])
+            tokens, parents = zip(*(searches[i].next_rows(beams) for i in running), strict=True)
+            logits = decoder.branch(tokens, parents)
+    return [
+        replace(search.result(), no_speech=odds)
+        for search, odds in zip(searches, no_speech, strict=True)
+    ]
 
 
-def _extend(
-    result: Hypothesis, logits: NDArray[np.float32], vocabulary: Vocabulary, limit: int
-) -> None:
-    token = int(logits.argmax())
-    if token == vocabulary.end:
-        result.complete = result.stopped = True
-        return
-    result.tokens.append(token)
-    result.probabilities.append(float(1 / np.exp(logits - logits[token]).sum()))
-    if len(result.tokens) % 4 == 0:
-        text = [token for token in result.tokens if token < vocabulary.end]
-        result.stopped = find_loop(text) is not None
-    result.stopped |= len(result.tokens) >= limit
+class _Search:
+    """One window's branches, the best first. It is over when there are none."""
 
+    def __init__(self, vocabulary: Vocabulary, limit: int, timed: bool, may_end: bool) -> None:
+        self.branches = [Hypothesis()]
+        self._vocabulary = vocabulary
+        self._limit = limit
+        self._timed = timed
+        self._may_end = may_end
+        self._parents = [0]
+        self._ended: list[Hypothesis] = []
+        self._to_beat = -math.inf
 
-def _forbid(
-    logits: NDArray[np.float32],
-    tokens: Sequence[int],
-    vocabulary: Vocabulary,
-    timed: bool,
-    *,
-    may_end: bool,
-) -> None:
-    first_time = vocabulary.first_time
-    logits[vocabulary.suppressed] = -np.inf
-    logits[vocabulary.start : first_time if timed else None] = -np.inf
-    if not tokens and not may_end:
-        logits[vocabulary.end] = -np.inf
-    if not timed:
-        return
-    # Time tokens open the text, come in pairs between segments, and never go back.
-    times = [token for token in tokens if token >= first_time]
-    if not tokens:
-        logits[:first_time] = logits[first_time + _LATEST_FIRST_TIME + 1 :] = -np.inf
-    elif tokens[-1] < first_time:
-        logits[first_time : times[-1] + 1] = -np.inf
-        odds = softmax(logits)
-        if odds[first_time:].sum() > odds[:first_time].max():
-            logits[:first_time] = -np.inf
-    elif len(tokens) == 1 or tokens[-2] >= first_time:
-        logits[first_time:] = -np.inf
-    else:
-        logits[: vocabulary.end] = logits[first_time : times[-1]] = -np.inf
+    def step(self, logits: NDArray[np.float32], width: int) -> None:
+        candidates = sorted(self._candidates(logits, width), reverse=True)
+        earlier, self.branches, self._parents = self.branches, [], []
+        for rank, (score, parent, token, odds) in enumerate(candidates):
+            behind = max(candidates[0][0], self._to_beat) - score
+            if behind > _MARGIN or len(self.branches) == width or (rank and width == 1):
+                return
+            branch = earlier[parent]
+            if token == self._vocabulary.end:
+                self._ended.append(replace(branch, score=score, complete=True))
+                if not rank:
+                    self._to_beat = max(self._to_beat, score)
+                continue
+            branch = Hypothesis((*branch.tokens, token), (*branch.probabilities, odds), score)
+            if not self._is_stuck(branch):
+                self.branches.append(branch)
+                self._parents.append(parent)
+            elif not rank:
+                # Branches that ended while behind this one would pass a failure off as complete.
+                self._ended = self._ended if self._to_beat > -math.inf else [branch]
+                return
+
+    def _candidates(
+        self, logits: NDArray[np.float32], width: int
+    ) -> Iterator[tuple[float, int, int, float]]:
+        for parent, (branch, row) in enumerate(zip(self.branches, logits, strict=False)):
+            forbid(row, branch.tokens, self._vocabulary, self._timed, may_end=self._may_end)
+            peak = row.max()
+            tokens = np.flatnonzero(row > peak - _NEGLIGIBLE)
+            odds = np.exp(row[tokens] - peak)
+            odds /= odds.sum()
+            for index in np.argsort(odds)[-width:]:
+                chance = float(odds[index])
+                yield branch.score + math.log(chance), parent, int(tokens[index]), chance
+
+    def _is_stuck(self, branch: Hypothesis) -> bool:
+        if len(branch.tokens) >= self._limit:
+            return True
+        if len(branch.tokens) % 4:
+            return False
+        text = [token for token in branch.tokens if token < self._vocabulary.end]
+        return find_loop(text) is not None
+
+    def next_rows(self, count: int) -> tuple[list[int], list[int]]:
+        """Return each branch's newest token and its parent, padded to `count`."""
+        spare = count - len(self.branches)
+        tokens = [branch.tokens[-1] for branch in self.branches]
+        return tokens + [0] * spare, self._parents + (self._parents[:1] or [0]) * spare
+
+    def result(self) -> Hypothesis:
+        return max(
+            self._ended, key=lambda each: each.score / (len(each.tokens) + 1), default=Hypothesis()
+        )
