@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -32,7 +33,12 @@ def cache_dir() -> Path:
 
 def resource_path(name: str) -> Path:
     """Return a file or folder of resources/, such as "styles/netflix.json"."""
-    return Path(str(files("app") / "resources")) / name
+    return _resources_dir() / name
+
+
+@cache
+def _resources_dir() -> Path:
+    return Path(str(files("app") / "resources"))
 
 
 def native_library_path() -> Path:

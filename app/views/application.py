@@ -28,6 +28,7 @@ from app.views.main_window import MainWindow
 from app.views.preferences import Preferences
 from app.views.single_instance import SingleInstance
 from app.views.theme import apply_theme
+from app.views.warm_up import WarmUp
 from app.workers.diagnostics import record_exception, start_crash_log
 from app.workers.task import shut_down_tasks
 
@@ -56,6 +57,11 @@ class IncomingFiles(QObject):
         return False
 
     def _deliver(self) -> None:
+        if dialog := QApplication.activeModalWidget():
+            # The document under a dialog must not be replaced while that is open.
+            QApplication.alert(dialog)
+            self._timer.start()
+            return
         files, self._files = self._files, []
         self.arrived.emit(files)
 
@@ -86,6 +92,8 @@ class _Faults(QObject):
 def run_window(arguments: Sequence[str]) -> int:
     # Qt would describe every file that it plays on the terminal.
     QLoggingCategory.setFilterRules("qt.multimedia*.info=false")
+    # One repaint takes Python's lock dozens of times, and would wait 5 ms for a worker each time.
+    sys.setswitchinterval(0.0005)
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Wordcue")
     application.setApplicationVersion(__version__)
@@ -109,6 +117,7 @@ def run_window(arguments: Sequence[str]) -> int:
     _close_on_signals(window)
     window.show()
     QTimer.singleShot(0, window, lambda: window.begin(files))
+    WarmUp(window.pages, window.services.queue).start()
     status = application.exec()
 
     sys.excepthook = sys.__excepthook__

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app.speech.events import CuesAdded, Progress, Restarted
@@ -13,6 +13,8 @@ from app.views.job_bar import JobBar
 from app.workers.intake import OpenedProject
 from app.workers.job import Job, Recipe, job_for
 from app.workers.services import Services
+
+_PROGRESS_MILLISECONDS = 100
 
 
 class EditorFrame(QWidget):
@@ -30,6 +32,9 @@ class EditorFrame(QWidget):
         column.setSpacing(0)
         column.addWidget(self.job_bar)
         column.addWidget(self.editor, 1)
+        # A progress bar repaints the window at once, and windows of speech can come in bursts.
+        self._progress_due = QTimer(self, singleShot=True, interval=_PROGRESS_MILLISECONDS)
+        self._progress_due.timeout.connect(self._update)
         self.job_bar.stop_button.clicked.connect(self._stop)
         self.job_bar.resume_button.clicked.connect(self._resume)
         self._queue.changed.connect(self._update)
@@ -74,8 +79,8 @@ class EditorFrame(QWidget):
             self.editor.receive(event)
         elif isinstance(event, Restarted):
             self.editor.open_project(self.project.path)
-        elif isinstance(event, Progress):
-            self._update()
+        elif isinstance(event, Progress) and not self._progress_due.isActive():
+            self._progress_due.start()
 
     def _note_end(self, job: Job) -> None:
         if self.project and self._is_shown(job):

@@ -45,7 +45,7 @@ class JobBar(QFrame):
             self.stop_button.setEnabled(not queue.stopping)
             self.detail.setText(describe_progress(queue.progress))
             done = fraction_done(queue.progress)
-            self.bar.setMaximum(0 if done is None else _STEPS)
+            self.bar.setMaximum(_STEPS if done else 0)
             self.bar.setValue(round((done or 0) * _STEPS))
         elif job and job.state == "waiting":
             self.status.setText(self.tr("Waiting in the queue."))

@@ -28,6 +28,8 @@ class Navigator(QStackedWidget):
     device_changed = Signal(str)
     recorded = Signal(object)
     """A live recording has become this project, which is now in the editor."""
+    video_expected = Signal()
+    """The job options are shown for a video."""
 
     def __init__(self, services: Services, commands: Commands, banners: BannerArea) -> None:
         super().__init__()
@@ -203,6 +205,8 @@ class Navigator(QStackedWidget):
         if self.show_start():
             self.start.setup.show_recording(recording, track)
             self.start.show_setup()
+            if recording.info.video:
+                self.video_expected.emit()
 
     def _open_awaited(self, job: Job, event: object) -> None:
         if isinstance(event, Started) and job.location == self._awaited:
@@ -217,7 +221,9 @@ class Navigator(QStackedWidget):
         if self._live is None:
             from app.views.live.page import LivePage
 
-            self._live = LivePage()
+            live = self._live = LivePage()
+            inventory = self._services.inventory
+            inventory.changed.connect(lambda: live.use_glossary(inventory.terms))
             self._live.finished.connect(self._keep_recording)
             self._live.abandoned.connect(self.show_start)
             self._live.device_changed.connect(self.device_changed)

@@ -12,14 +12,13 @@ from app.base.awake import keep_awake
 from app.base.cancel import CancelToken
 from app.base.errors import Cancelled, WordcueError, describe_error
 from app.base.files import unused_path
-from app.engine.device import AUTOMATIC
-from app.engine.errors import DeviceGone
 from app.project.file import Project
-from app.speech.events import JobEvent, Notice
+from app.speech.events import JobEvent
 from app.speech.options import JobOptions
 from app.workers.intake import project_of
 from app.workers.job import OPTIONS_SETTING, Job, Recipe, State
 from app.workers.task import Run
+from app.workers.usable_device import usable_device
 
 if TYPE_CHECKING:
     from app.speech.transcriber import Transcriber
@@ -38,6 +37,13 @@ class Ended(Struct, frozen=True):
     state: State
     message: str = ""
     exported: tuple[str, ...] = ()
+
+
+def import_job_code() -> None:
+    """Import ahead of the first job. An import holds Python's lock, which the window needs too."""
+    import numpy.ma  # noqa: F401  numpy would import it in the waveform's first percentile.
+
+    import app.speech.file_job  # noqa: F401
 
 
 def serve_jobs(inbox: Inbox, run: Run) -> None:
@@ -82,15 +88,9 @@ class _Runner:
             return Ended("failed", describe_error(error))
 
     def _transcriber_for(self, options: JobOptions) -> "Transcriber":
-        from app.engine.devices import choose_device
         from app.speech.transcriber import Transcriber
 
-        try:
-            choose_device(options.device)
-        except DeviceGone:
-            options = replace(options, device=AUTOMATIC)
-            stand_in = choose_device(AUTOMATIC).name
-            self._hear(Notice(f"The chosen device is gone, so this runs on {stand_in}."))
+        options = replace(options, device=usable_device(options.device, self._hear))
         self._transcriber = self._transcriber or Transcriber(options, self._hear, self._cancel)
         self._transcriber.set_options(options)
         self._transcriber.cancel = self._cancel

@@ -99,7 +99,7 @@ def test_the_queue_yields_to_live_work_and_goes_on_afterwards(qtbot, window, tmp
         click(window.pages.start.drop_area.record_button)
     assert queue.running is None and queue.jobs[0].state == "waiting"
     live = window.pages.currentWidget()
-    qtbot.waitUntil(lambda: live.bar.stop.isEnabled())
+    qtbot.waitUntil(lambda: not live.recording, timeout=PATIENCE)
     click(live.bar.stop)
     assert wait_for_queue(qtbot, window) == ["done"]
 

@@ -1,8 +1,10 @@
 """The drop-down lists of the job options."""
 
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -36,6 +38,12 @@ class Chooser(QComboBox):
         for label, value in choices:
             self.addItem(label, value)
         self.setCurrentIndex(max(0, self.findData(wanted)))
+
+    def add_note(self, text: str) -> None:
+        """Add an entry that cannot be chosen."""
+        note = QStandardItem(text)
+        note.setEnabled(False)
+        cast(QStandardItemModel, self.model()).appendRow(note)
 
 
 class DeviceChooser(Chooser):

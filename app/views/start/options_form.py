@@ -141,7 +141,7 @@ class OptionsForm(QWidget):
         else:
             self.language.fill([(self.tr("Detect automatically"), "")])
         self.language.setEnabled(model is not None)
-        self.speakers.fill(self._speaker_choices(model))
+        self._offer_speakers(model)
         self.more.setIcon(
             icon("chevron-down" if self._unfolded else "chevron-right", "accent_text")
         )
@@ -157,17 +157,17 @@ class OptionsForm(QWidget):
             self._form.setRowVisible(field, possible and (self._unfolded or in_use))
         self._warn()
 
-    def _speaker_choices(self, model: InstalledModel | None) -> list[tuple[str, str]]:
+    def _offer_speakers(self, model: InstalledModel | None) -> None:
         choices, info = [(self.tr("Do not tell them apart"), "off")], self._info
         if info is None or info.track(self.track_number).channels > 1:
             choices.append((self.tr("Each has their own channel"), "channels"))
         if info is None or len(info.audio_tracks) > 1:
             choices.append((self.tr("Each has their own track"), "tracks"))
         if self._inventory.has_speaker_model or (model and "speakers" in model.abilities):
-            choices.append((self.tr("Tell them apart by voice"), "model"))
-        elif len(choices) == 1:
-            return [(self.tr("Needs the speaker model, from Get more…"), "off")]
-        return choices
+            self.speakers.fill([*choices, (self.tr("Tell them apart by voice"), "model")])
+        else:
+            self.speakers.fill(choices)
+            self.speakers.add_note(self.tr("By voice: get Sortformer in Tools > Models"))
 
     def _warn(self) -> None:
         model, device = self._inventory.model, self._inventory.device

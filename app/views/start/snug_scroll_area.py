@@ -19,6 +19,9 @@ class SnugScrollArea(QScrollArea):
         hint = self._body.sizeHint()
         return QSize(hint.width(), max(hint.height(), self._body.heightForWidth(self.width())))
 
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(self.sizeHint())
+
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
             self.updateGeometry()
