@@ -90,7 +90,10 @@ def _read_vocabulary(folder: Path) -> tuple[dict[str, int], list[str]]:
         merges = [m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]]
         return tokenizer["model"]["vocab"] | added, merges
     if not (folder / "merges.txt").exists():
-        raise KeyError("tokenizer.json, or vocab.json with merges.txt")
+        raise WordcueError(
+            f"The checkpoint in {folder} has no tokenizer; "
+            "copy tokenizer.json into it from the model that it was tuned from."
+        )
     lines = (folder / "merges.txt").read_text("utf-8").splitlines()
     merges = [line for line in lines if line and not line.startswith("#version")]
     return _read_json(folder / "vocab.json") | _read_json(folder / "added_tokens.json"), merges
@@ -163,6 +166,9 @@ def _modules(config: dict[str, Any]) -> dict[str, str]:
 
 def _plan_tensors(folder: Path, config: dict[str, Any]) -> list[PlannedTensor]:
     stored = {name.removeprefix("model."): t for name, t in list_tensors(folder).items()}
+    # The two are tied, and some tools save only the output layer's name.
+    if "proj_out.weight" in stored:
+        stored.setdefault("decoder.embed_tokens.weight", stored["proj_out.weight"])
     filters, window = _mel_filters(config["num_mel_bins"]), np.hanning(_FFT_SIZE + 1)[:-1]
     plan = [
         PlannedTensor("frontend.mel_filterbank", filters.shape, WeightType.F32, lambda: filters),

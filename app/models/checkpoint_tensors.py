@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import ml_dtypes
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
@@ -27,20 +28,36 @@ class StoredTensor(NamedTuple):
     load: Callable[[], NDArray[Any]]
 
 
+class _ShardIndex(msgspec.Struct):
+    weight_map: dict[str, str]
+
+
 def list_tensors(folder: Path) -> dict[str, StoredTensor]:
     """Return the tensors of all shards by name."""
-    shards = sorted(folder.glob("model.safetensors")) or sorted(folder.glob("model-*.safetensors"))
-    shards = shards or sorted(folder.glob("pytorch_model.bin"))
-    shards = shards or sorted(folder.glob("pytorch_model-*.bin"))
-    if not shards:
-        raise WordcueError(f"{folder} has neither model.safetensors nor pytorch_model.bin.")
     tensors: dict[str, StoredTensor] = {}
-    for shard in shards:
+    for shard in _find_shards(folder):
+        if not shard.exists():
+            raise WordcueError(f"The checkpoint in {folder} lacks {shard.name}.")
         try:
             tensors |= _list_torch(shard) if shard.suffix == ".bin" else _list_safetensors(shard)
         except (SafetensorError, zipfile.BadZipFile, pickle.UnpicklingError) as error:
             raise WordcueError(f"{shard} is damaged or incomplete: {error}.") from error
     return tensors
+
+
+def _find_shards(folder: Path) -> list[Path]:
+    for whole in (folder / "model.safetensors", folder / "pytorch_model.bin"):
+        if whole.exists():
+            return [whole]
+        if (index := folder / f"{whole.name}.index.json").exists():
+            try:
+                places = msgspec.json.decode(index.read_bytes(), type=_ShardIndex).weight_map
+            except msgspec.DecodeError as error:
+                raise WordcueError(f"{index} is damaged: {error}.") from error
+            return sorted({folder / Path(name).name for name in places.values()})
+        if shards := sorted(folder.glob(f"{whole.stem}-*{whole.suffix}")):
+            return shards
+    raise WordcueError(f"{folder} has neither model.safetensors nor pytorch_model.bin.")
 
 
 def _list_safetensors(path: Path) -> dict[str, StoredTensor]:

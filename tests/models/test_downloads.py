@@ -10,6 +10,7 @@ from app.base.errors import Cancelled, WordcueError
 from app.models import store
 from app.models.install import install_model
 from tests.support.commands import wordcue
+from tests.support.speech import silence, write_audio
 
 PARAKEET = "parakeet-tdt-0.6b-v3"
 
@@ -135,3 +136,21 @@ def test_a_missing_timing_model_is_only_a_warning(parakeet_hub):
     assert install_model(PARAKEET, warn=warnings.append).path.exists()
     assert len(warnings) == 1
     assert "without the timing model" in warnings[0]
+
+
+def test_the_command_gets_past_a_faulty_server(parakeet_hub, parakeet_file):
+    parakeet_hub.faults = ["wrong"] * 2
+    refused = wordcue("models", "add", PARAKEET)
+    assert (refused.returncode, stored_bytes()) == (1, 0)
+    assert refused.stderr.endswith("its checksum is wrong.\n")
+    parakeet_hub.faults = ["cut", "no range", "cut"]
+    assert wordcue("models", "add", PARAKEET).returncode == 0
+    assert store.find_model(PARAKEET).read_bytes() == parakeet_file.read_bytes()
+
+
+def test_a_first_transcription_asks_for_whisper_small_and_says_why_it_failed(hub, tmp_path):
+    recording = write_audio(tmp_path / "speech.wav", silence(1))
+    result = wordcue("transcribe", recording, "--device", "cpu")
+    assert result.returncode == 1
+    assert "does not have openai/whisper-small" in result.stderr
+    assert not recording.with_suffix(".srt").exists()
