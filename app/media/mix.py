@@ -57,7 +57,9 @@ class _Mixer:
         steps = steps[:-1]
         mono = _weighted_sum(steps, weights)
         first = weights[:1] if self._last_weights is None else self._last_weights
-        change = np.concatenate([first, weights[:-1]]) - weights
+        previous = np.concatenate([first, weights[:-1]])
+        # After digital silence there is nothing to fade from, and the onset stays whole.
+        change = (previous - weights) * (previous != self._centre).any(axis=1, keepdims=True)
         mono[:, : len(_FADE)] += _FADE * _weighted_sum(steps[:, : len(_FADE)], change)
         self._last_weights = weights[-1:]
         return mono.reshape(-1)

@@ -35,6 +35,14 @@ def test_stereo_gives_the_clean_voice(tmp_path, channels):
     assert np.allclose(decoded(write_wav(tmp_path / "a.wav", *channels)), VOICE, atol=1e-6)
 
 
+@pytest.mark.parametrize("gain", [1, 0, -1])
+def test_a_voice_that_starts_out_of_digital_silence_keeps_its_onset(tmp_path, gain):
+    voice = np.pad(VOICE, (SAMPLE_RATE, 0))
+    assert np.allclose(
+        decoded(write_wav(tmp_path / "a.wav", voice, gain * voice)), voice, atol=1e-6
+    )
+
+
 def test_five_inverted_seconds_give_the_clean_voice(tmp_path):
     right = VOICE.copy()
     right[round(1.96 * SAMPLE_RATE) : round(6.93 * SAMPLE_RATE)] *= -1
