@@ -5,11 +5,10 @@ from importlib.resources import files
 from pathlib import Path
 
 import transcribe_cpp_native
+from product import SYSTEM
 from PyInstaller.depend.bindepend import resolve_library_path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from PyInstaller.utils.hooks.qt import pyside6_library_info
-
-from product import SYSTEM
 
 Entry = tuple[str, str, str]
 """PyInstaller's (place in the bundle, source, kind)."""
@@ -17,6 +16,7 @@ Entry = tuple[str, str, str]
 EXCLUDED_MODULES = [
     *("_pyrepl", "curses", "hf_xet", "pkg_resources", "readline", "setuptools", "tkinter"),
     *("lxml.html", "lxml.isoschematron", "lxml.objectify", "numpy.f2py", "numpy.testing"),
+    *("PySide6.QtConcurrent", "PySide6.QtMultimediaWidgets"),
 ]
 _QT_PLUGINS = {
     "iconengines": ["*svg*"],
@@ -34,6 +34,7 @@ _UNUSED_FILES = (
     "PySide6*/translations/*",
     "*opengl32sw.dll",
     "*vulkan-1.dll",
+    "*portaudio*-asio.dll",
     "spylls/hunspell/data/[rs]*",
 )
 
@@ -43,6 +44,11 @@ _HOST_ONLY = ("libstdc++.so*", "libgcc_s.so*", "libasound.so*", "libvulkan.so*",
 _ALWAYS_OURS = ("libpython*", "libz.so*", "libffi*", "libssl*", "libcrypto.so*", "libsqlite3*")
 # PyInstaller expects every host to have these, but servers do not, and Qt cannot load without.
 _GRAPHICS = ("libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0", "libxcb.so.1")
+_SYSTEM_LIBRARIES = {
+    "linux": (*_GRAPHICS, "libportaudio.so.2", "libxcb-cursor.so.0"),
+    # The engine needs these, and the command line never loads the copies in Qt's folder.
+    "windows": ("msvcp140.dll", "vcruntime140_1.dll"),
+}
 
 
 def keep_only_used_qt_plugins() -> None:
@@ -68,12 +74,10 @@ def libraries() -> list[tuple[str, str]]:
     found = [(str(path), "transcribe_cpp_native/_native") for path in engine.glob("*ggml*")]
     found += [(str(path), "transcribe_cpp_native/_native") for path in engine.glob("*transcribe*")]
     found += [(str(path), "app/lib") for path in (files("app") / "lib").iterdir()]
-    if SYSTEM == "linux":
-        needed = (*_GRAPHICS, "libportaudio.so.2", "libxcb-cursor.so.0")
-        for name in needed:
-            if (path := resolve_library_path(name)) is None:
-                raise SystemExit(f"{name} is not installed, and the bundle needs it.")
-            found.append((path, "."))
+    for name in _SYSTEM_LIBRARIES.get(SYSTEM, ()):
+        if (path := resolve_library_path(name)) is None:
+            raise SystemExit(f"{name} is not installed, and the bundle needs it.")
+        found.append((path, "."))
     return found
 
 
@@ -105,7 +109,7 @@ def defer_to_host(binaries: list[Entry]) -> list[Entry]:
 
 
 def is_system_file(source: str) -> bool:
-    return source.startswith(("/lib", "/usr/lib"))
+    return source.startswith(("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"))
 
 
 def _matches(name: str, patterns: tuple[str, ...] | list[str]) -> bool:

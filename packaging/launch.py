@@ -13,6 +13,8 @@ def _restore_environment() -> None:
     os.environ.pop("LD_LIBRARY_PATH", None)
     if original:
         os.environ["LD_LIBRARY_PATH"] = original
+    # The host's Qt plugins are built for another Qt than ours.
+    os.environ.pop("QT_PLUGIN_PATH", None)
     # A Wordcue that this one starts must then set its own library path again.
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
 

@@ -12,7 +12,7 @@ from product import HERE, SYSTEM, WINDOW_PROGRAM
 
 # Made by make-sample.
 _SAMPLE = HERE / "sample.mp4"
-_SPOKEN = "short test"
+_SPOKEN = "close the window"
 _JAPANESE = "1\n00:00:01,000 --> 00:00:03,000\n今日はとても良い天気ですね。\n"
 _WINDOW_SECONDS = 8
 

@@ -38,10 +38,7 @@ jobs:
 
       - name: Test on Linux
         if: matrix.system == 'linux'
-        run: |
-          apt-get update -qq
-          apt-get install -y -qq gcc-mingw-w64-x86-64-win32
-          scripts/test
+        run: scripts/test
 
       - uses: actions/setup-python@v6
         if: matrix.system != 'linux'
@@ -63,7 +60,7 @@ jobs:
           python -m pip install --quiet --requirement requirements/dev.txt
           python -m pip install --quiet --no-deps --no-build-isolation --editable .
           python -m pytest -q tests/subtitles tests/media/test_{clock,mix,probe}.py \
-            tests/models/test_{adding,downloads,views}.py
+            tests/models/test_{adding,checkpoints,downloads,views}.py
 
       - name: Unpack the Windows certificate
         if: matrix.system == 'windows' && env.SIGN_WINDOWS == 'true'

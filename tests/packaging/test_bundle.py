@@ -48,8 +48,7 @@ def test_it_holds_no_unused_qt_module(bundle):
     modules = {name.split(".")[0].removeprefix("libQt6") for name in names(bundle, "libQt6*.so.6")}
     used = {"Core", "Gui", "Widgets", "Multimedia", "Network", "Svg"}
     platform = {"DBus", "OpenGL", "WaylandClient", "XcbQpa"}
-    linked_by_multimedia = {"Concurrent", "MultimediaWidgets", "Quick"}
-    linked_by_multimedia |= {"Qml", "QmlMeta", "QmlModels", "QmlWorkerScript"}
+    linked_by_multimedia = {"Concurrent", "Quick", "Qml", "QmlMeta", "QmlModels", "QmlWorkerScript"}
     assert used <= modules <= used | platform | linked_by_multimedia
 
 
