@@ -17,14 +17,14 @@ from app.cli.progress import print_warning
 from app.media.microphone import check_input, list_inputs
 from app.media.microphone_state import DEFAULT_INPUT
 from app.models.catalogue import TIMING_MODEL
-from app.models.store import installed_models
+from app.models.store import find_installed, installed_models
 from app.project.file import Project
 from app.project.library import describe_project
 from app.speech.default_model import default_model
 from app.speech.live.events import LiveControl
 from app.speech.live.job import run_live_job
 from app.speech.live.recovery import unfinished_recordings
-from app.speech.options import RecognitionSettings
+from app.speech.options import JobOptions, RecognitionSettings
 from app.subtitles.formats.files import write_subtitles
 from app.subtitles.styles import load_style
 
@@ -61,6 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
     named = bool(arguments.model)
     arguments.model = arguments.model or _usual_model()
     options = job_options(arguments)
+    _check_languages(options)
     _offer_lost_recordings()
 
     control = LiveControl(arguments.input, model=options.model if named else None)
@@ -89,10 +90,19 @@ def _usual_model() -> str:
     return default_model() or (largest.id if largest else TIMING_MODEL)
 
 
+def _check_languages(options: JobOptions) -> None:
+    """Refuse a mistyped code now. Once recording, a failure leaves the recording running."""
+    model = find_installed(options.model)
+    for code in options.languages:
+        if model and model.languages and code not in model.languages:
+            known = ", ".join(sorted(model.languages))
+            raise WordcueError(f"{model.id} does not know the language “{code}”, only {known}.")
+
+
 def _offer_lost_recordings() -> None:
     for entry in map(describe_project, unfinished_recordings()):
         print_warning(
-            f"An earlier recording was cut off, and its audio is safe. For its text, run: "
+            f"An earlier recording was left unfinished, and its audio is safe. For its text, run: "
             f'wordcue transcribe "{entry.media}"'
         )
 

@@ -43,6 +43,9 @@ class _Output:
         self._printer.start()
 
     def __call__(self, event: LiveEvent) -> None:
+        if isinstance(event, RecognitionFailed):
+            # A terminal has no way to choose another model.
+            self._control.offer_back = True
         self._events.put(event)
 
     def finish(self) -> None:

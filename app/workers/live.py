@@ -80,7 +80,7 @@ class LiveWorker(QObject):
 
     def shutdown(self) -> None:
         if self._task and self._task.running:
-            self.control.interrupted = self.control.stopped = True
+            self.control.offer_back = self.control.stopped = True
             self._task.abandon()
             self._task.wait()
 

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.shell.conftest import open_window, window  # noqa: F401
 from tests.support.pulse import pulse_server
 
 

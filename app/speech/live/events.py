@@ -49,8 +49,10 @@ class LiveControl(RecorderControl):
     """None picks an installed model that this computer keeps up with."""
     languages: tuple[str, ...] | None = None
     """None keeps those that the job was started with."""
-    interrupted: bool = False
-    """The program is closing, so the recording is to be offered back at the next start."""
+    vocabulary: tuple[str, ...] | None = None
+    """The glossary, once it has been edited during the recording."""
+    offer_back: bool = False
+    """The recording will end without all of its text, so the next start is to offer it."""
 
 
 class LiveSettings(Settings):

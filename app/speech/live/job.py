@@ -45,7 +45,7 @@ def run_live_job(
             with _open_recorder(project, audio, control, listener) as recorder:
                 recognition = Recognition(recorder.recording, writer, control, listener, cancel)
                 recognition.run(options)
-            if not control.interrupted:
+            if not control.offer_back:
                 writer.finish()
                 finish_recording(project.path)
         failure = str(recorder.failure) if recorder.failure else None

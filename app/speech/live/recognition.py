@@ -1,5 +1,6 @@
 """Reads a growing recording and has it recognised, through changes and failures of the model."""
 
+import sys
 import time
 from contextlib import closing, suppress
 
@@ -61,8 +62,11 @@ class Recognition:
                     self._prepare(transcriber, options)
                     if self._follow(transcriber, choice):
                         return
-                except (WordcueError, OSError) as error:
-                    self.failure = describe_error(error)
+                except Cancelled:
+                    raise
+                # Whatever goes wrong here, the talk cannot be given again: go on recording it.
+                except Exception as error:  # noqa: BLE001
+                    self.failure = _describe_failure(error)
                     self._listener(LiveText())
                     self._listener(RecognitionFailed(self.failure))
                     if not self._wait_for_another(choice):
@@ -93,6 +97,8 @@ class Recognition:
                     self._cancel.check()
                     samples = reader.read(LONGEST_UTTERANCE)
                     self._position = reader.position
+                    if (terms := self._control.vocabulary) is not None:
+                        transcriber.set_options(replace(transcriber.options, vocabulary=terms))
                     hurry = self._control.stopped or reader.backlog > _HURRY_SECONDS
                     follower.feed(samples, more_waiting=hurry)
                     self._listener(Heard(reader.position))
@@ -125,3 +131,10 @@ class Recognition:
         words = put_in_order(spread_times(self._unsaved, start, heard_until), start, heard_until)
         markers = [Marker(start, end, "untranscribed")] if end - start > _SHORTEST_MARKED else []
         self._writer.add(Passage(words, markers, None))
+
+
+def _describe_failure(error: Exception) -> str:
+    if isinstance(error, WordcueError | OSError):
+        return describe_error(error)
+    sys.excepthook(type(error), error, error.__traceback__)
+    return f"Recognition stopped on an unexpected {type(error).__name__}."

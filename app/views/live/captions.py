@@ -50,7 +50,9 @@ class CaptionsWindow(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(self.view, 0, 0)
-        grid.addWidget(self._tools, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(
+            self._tools, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
+        )
         for keys, action in (
             ("+; =; Ctrl++; Ctrl+=", self.enlarge),
             ("-; Ctrl+-", self.shrink),

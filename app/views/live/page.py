@@ -71,6 +71,9 @@ class LivePage(QWidget):
         self._worker.shutdown()
         self._close_captions()
 
+    def use_glossary(self, terms: tuple[str, ...]) -> None:
+        self._worker.control.vocabulary = terms
+
     def toggle_pause(self) -> None:
         self._worker.control.paused = not self._worker.control.paused
         self._input_open = False
