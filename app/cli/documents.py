@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,6 +64,10 @@ def open_document(path: Path, arguments: argparse.Namespace, video: "MediaInfo |
     )
     if document.start_timecode:
         Timecode.of(document)
+    elif video and video.timecode and not arguments.fps:
+        with suppress(WordcueError):  # A label that the video's rate cannot have is no help.
+            Timecode.starting_at(video.timecode, document.frames_per_second)
+            document = replace(document, start_timecode=video.timecode)
     return document
 
 

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -99,7 +98,7 @@ def _split_line(line: str, language: str | None, *, whole: bool) -> Iterator[tup
 def split_phrases(text: str, language: str | None, context: str = "") -> list[str]:
     """Split Chinese, Japanese or Thai text where a line may break."""
     phrases: list[str] = []
-    for phrase in _phrase_parser(_phrase_model(text, language, context)).parse(text):
+    for phrase in _segment(text, language, context):
         for part in re.split("(?<=[、。，！？；：])", phrase):
             if phrases and part and not may_break(phrases[-1], part):
                 phrases[-1] += part
@@ -108,22 +107,25 @@ def split_phrases(text: str, language: str | None, context: str = "") -> list[st
     return phrases
 
 
-def _phrase_model(text: str, language: str | None, context: str) -> str:
-    code = (language or "").lower()
+def _segment(text: str, language: str | None, context: str) -> list[str]:
     if re.search(f"[{THAI}]", text):
-        return "thai"
-    if code.startswith("ja") or re.search(f"[{KANA}]", context[:500] + text):
-        return "japanese"
-    if code.startswith("yue") or code.endswith(("hant", "tw", "hk")):
-        return "traditional_chinese"
-    return "simplified_chinese"
+        return _phrase_parser("thai")(text)
+    if (language or "").lower().startswith("ja") or re.search(f"[{KANA}]", context[:500] + text):
+        return _phrase_parser("japanese")(text)
+    if re.search(f"[{HAN}]", text):
+        # BudouX has no dictionary, and breaks inside Chinese words as common as 人工智能.
+        import rjieba
+
+        return rjieba.cut(text)
+    return [text]
 
 
 @cache
-def _phrase_parser(model: str) -> Any:
+def _phrase_parser(model: str) -> Callable[[str], list[str]]:
     import budoux
 
-    return getattr(budoux, f"load_default_{model}_parser")()
+    parse: Callable[[str], list[str]] = getattr(budoux, f"load_default_{model}_parser")().parse
+    return parse
 
 
 def may_break(before: str, after: str) -> bool:

@@ -143,6 +143,23 @@ def test_other_scripts_keep_their_text_and_limits(language, longest, text):
     assert not any(line[0] in "，。،ั้่ี្" or line.endswith((" على", " أن", "เ")) for line in lines)
 
 
+@pytest.mark.parametrize("style", ["netflix", "vertical"])
+@pytest.mark.parametrize(
+    ("language", "text", "together"),
+    [
+        ("zh", "我们今天要讨论的是人工智能在医疗领域的应用和问题", "人工智能"),
+        ("zh", "其實我覺得這個東西並沒有那麼難只要大家一起努力", "沒有"),
+        ("ja", "新しいプロジェクトの予算について長い時間話し合いました。", "長い時間"),
+        ("ko", "정부는 오늘 오전 기자회견을 열고 새로운 교육 정책을 설명했습니다.", "회견을 열고"),
+        ("es", "Todos sabemos que aquí el uso adecuado del agua importa mucho.", "uso adecuado"),
+    ],
+)
+def test_words_that_belong_together_stay_on_a_line(language, text, together, style):
+    document = composed(spoken(text, rate=6, language=language), language=language, style=style)
+    assert len(lines := "\n".join(texts(document)).split("\n")) > 1
+    assert any(together in line for line in lines)
+
+
 def test_each_passage_follows_its_own_language():
     german = spoken("Wir sind am Morgen mit dem Zug gefahren.", 1)
     japanese = [
@@ -163,6 +180,7 @@ def test_each_passage_follows_its_own_language():
         ["They wanted to leave early\nbecause the roads were freezing."],
         ["The prize was given last night\nto Mr. Oliver Twist of London."],
         ["The tower on the hill\nis almost 300 metres tall, they say."],
+        ["Why, it might have been\nin the old workhouse down the road."],
         ["Die Ergebnisse\nder langjährigen Untersuchung überraschen."],
         [
             "Anyway, one night in early November",

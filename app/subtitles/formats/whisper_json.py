@@ -16,6 +16,7 @@ from app.subtitles.formats.runs import one_line
 from app.subtitles.formats.times import rounded_times
 from app.subtitles.model import Cue, Document, Word, join_words
 from app.subtitles.text import needs_space, split_words, spread_times
+from app.subtitles.timecode import Timecode
 
 _LANGUAGE_NAMES = {
     "arabic": "ar", "chinese": "zh", "dutch": "nl", "english": "en", "french": "fr",
@@ -102,9 +103,15 @@ def read(text: str, warn: Warn) -> Document:
             continue
         inside = loose_words[bisect_right(middles, times[0]) : bisect_right(middles, times[1])]
         cues.append(_read_cue(segment, _entries(segment.get("words")) or inside, *times, language))
-    return Document(
-        cues=tuple(cues), language=language, frame_rate=_frame_rate(top.get("frame_rate"))
-    )
+    document = Document(tuple(cues), language, frame_rate=_frame_rate(top.get("frame_rate")))
+    if isinstance(label := top.get("start_timecode"), str):
+        try:
+            Timecode.starting_at(label, document.frames_per_second)
+        except WordcueError:
+            warn(0, "its start timecode cannot be read")
+        else:
+            document = replace(document, start_timecode=label)
+    return document
 
 
 def _entries(value: object) -> list[dict[str, Any]]:

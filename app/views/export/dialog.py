@@ -1,8 +1,9 @@
 """Every export: subtitles, a transcript, or the video with its subtitles."""
 
+import re
 from pathlib import Path
 
-from PySide6.QtCore import QElapsedTimer, Qt, QUrl, Signal
+from PySide6.QtCore import QElapsedTimer, QFileInfo, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QDialog,
@@ -63,6 +64,7 @@ class ExportDialog(QDialog):
         self.subtitles = SubtitlesPage(document)
         self.transcript = TranscriptPage(document, title or suggested_path.stem)
         self.video = VideoPage(document, sample)
+        self._pages = (self.subtitles, self.transcript, self.video)
         self._build(suggested_path)
         self.tabs.setTabVisible(_PAGES.index("video"), False)
         self.tabs.setCurrentIndex(_PAGES.index(page) if page != "video" else 0)
@@ -79,7 +81,7 @@ class ExportDialog(QDialog):
         self.tabs.addTab(self.transcript, self.tr("Transcript"))
         self.tabs.addTab(self.video, self.tr("Video"))
         self.tabs.currentChanged.connect(self._refresh)
-        for page in (self.subtitles, self.transcript, self.video):
+        for page in self._pages:
             page.changed.connect(self._refresh)
         self.notes = plain_label(role="warning", wrap=True)
         self.banners = BannerArea()
@@ -118,7 +120,11 @@ class ExportDialog(QDialog):
 
     @property
     def _page(self) -> Page:
-        return (self.subtitles, self.transcript, self.video)[self.tabs.currentIndex()]
+        return self._pages[self.tabs.currentIndex()]
+
+    @property
+    def _typed(self) -> str:
+        return self.path.text().strip()
 
     def _offer_video(self, source: work.Source) -> None:
         if source.media and source.media.video:
@@ -141,8 +147,9 @@ class ExportDialog(QDialog):
 
     def _target(self, *, rename: bool = False) -> Path:
         """Return the typed path, with the extension of the chosen format."""
-        typed = self._folder / Path(self.path.text().strip()).expanduser()
-        if typed.is_dir():
+        # Unlike pathlib, QFileInfo answers for any name. Writing then says what is wrong with it.
+        typed = self._folder / re.sub(r"^~(?=/)", lambda _: str(Path.home()), self._typed)
+        if QFileInfo(typed).isDir():
             typed /= self.transcript.title.text().replace("/", "-") or "subtitles"
         stem = typed.stem if typed.suffix.lower() in _KNOWN_SUFFIXES else typed.name
         if rename:
@@ -179,12 +186,14 @@ class ExportDialog(QDialog):
             self.banners.clear()
 
     def _ask_to_export(self) -> None:
-        typed = self.path.text().strip()
-        if self._page.choose_format(Path(typed).suffix.lower()):
-            self.path.setText(typed)
+        typed = self._typed
+        for index, page in enumerate(self._pages):
+            if self.tabs.isTabVisible(index) and page.choose_format(Path(typed).suffix.lower()):
+                self.tabs.setCurrentIndex(index)
+                self.path.setText(typed)
         target = self._target()
         self.banners.clear()
-        if not target.exists():
+        if not QFileInfo(target).exists():
             self._export(target)
             return
         choices = [
