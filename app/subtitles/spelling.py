@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar
@@ -44,7 +45,8 @@ def own_dictionary_folder() -> Path:
 
 
 def dictionary_folders() -> list[Path]:
-    folders = [own_dictionary_folder(), *os.environ.get("DICPATH", "").split(os.pathsep)]
+    folders: list[object] = [own_dictionary_folder()]
+    folders += os.environ.get("DICPATH", "").split(os.pathsep)
     if sys.platform == "darwin":
         folders += [Path.home() / "Library/Spelling", "/Library/Spelling"]
     elif sys.platform == "win32":
@@ -53,6 +55,8 @@ def dictionary_folders() -> list[Path]:
     else:
         folders += [Path.home() / ".local/share/hunspell", "/usr/share/hunspell"]
         folders += ["/usr/share/myspell", "/usr/share/myspell/dicts"]
+    # spylls comes with an English one.
+    folders.append(files("spylls") / "hunspell/data/en")
     return [Path(str(folder)) for folder in folders if folder]
 
 

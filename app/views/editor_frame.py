@@ -70,6 +70,7 @@ class EditorFrame(QWidget):
         self.job_bar.setVisible(job is not None or (project is not None and project.unfinished))
         self.job_bar.show_job(job, self._queue)
         idle = job is None or not job.pending
+        self.editor.expect_cues(not idle)
         self._commands.set_enabled("transcribe_again", bool(project and project.media) and idle)
 
     def _receive(self, job: Job, event: object) -> None:

@@ -15,6 +15,7 @@ from app.subtitles.model import Cue, Document, Marker, Word
 from app.subtitles.text import read_text_file
 from app.workers.media_scans import read_info, scan_shot_changes
 from app.workers.task import Run
+from app.workers.usable_device import usable_device
 
 if TYPE_CHECKING:
     from app.speech.transcriber import Transcriber
@@ -48,7 +49,7 @@ def _transcriber(run: Run, language: str | None, model: str | None = None) -> "T
     settings = RecognitionSettings.load()
     options = JobOptions(
         model=model or usable_models()[0].id,
-        device=settings.device,
+        device=usable_device(settings.device, run.report),
         languages=(language,) if language else (),
         vocabulary=load_terms(),
         whisper_decoder=settings.whisper_decoder,
@@ -85,13 +86,21 @@ def time_script(run: Run, audio: Audio, script: Path, document: Document) -> Doc
         return align_script(transcriber, *audio, text, replace(document, cues=(), markers=()))
 
 
+def require_timing_model() -> None:
+    if timing_model_path() is None:
+        raise WordcueError(
+            "This needs Whisper base, the timing model: get it under Tools > Models."
+        )
+
+
 def realign(run: Run, audio: Audio, batch: Sequence[Retyped], language: str) -> None:
     """Report each cue with a copy whose new words are timed. Without a timing model, none."""
     if timing_model_path() is None:
         return
     from app.speech.spans import Realigner
 
-    with Realigner(RecognitionSettings.load().device, run.cancel) as realigner:
+    device = usable_device(RecognitionSettings.load().device, lambda _: None)
+    with Realigner(device, run.cancel) as realigner:
         for cue, start, end in batch:
             run.cancel.check()
             spoken_in = cue.words[0].language or language or None

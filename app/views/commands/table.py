@@ -122,6 +122,7 @@ class CommandTable(QObject):
             Command("start_timecode", self.tr("Set Start Timecode…")),
             None,
             Command("retime", self.tr("Retime to the Speech")),
+            Command("time_words", self.tr("Time the Words of Selected Cues"), "Ctrl+Shift+W"),
             Command("align_script", self.tr("Align a Script…")),
         )
 

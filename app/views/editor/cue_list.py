@@ -122,6 +122,8 @@ class CueList(QTableView):
         self.menu_wanted.emit(event.globalPos())
 
     def _hint(self) -> str:
+        if self._workspace.expects_cues:
+            return self.tr("Cues appear here as they are recognised.")
         key = self._workspace.commands.keys_text("insert")
         return self.tr("No cues yet.\n{} inserts one at the playhead.").format(key)
 

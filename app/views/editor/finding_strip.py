@@ -90,6 +90,8 @@ class FindingStrip(QWidget):
             offers["accept_word"] = self._wording.acceptance(finding)
         elif cue and has_untimed_words(cue) and self._workspace.player.media:
             text = self.tr("Word times here are estimated.")
+            if not self._workspace.settings.transcript:
+                offers["time_words"] = self.tr("Time them")
         if self._reviewer.count:
             offers["next_problem"] = self.tr("Next problem")
         offers = {name: offer for name, offer in offers.items() if offer}

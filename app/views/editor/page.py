@@ -93,6 +93,11 @@ class EditorPage(QWidget):
         self._awaited_script = script
         self._align_awaited_script()
 
+    def expect_cues(self, expected: bool) -> None:
+        if expected != self.workspace.expects_cues:
+            self.workspace.expects_cues = expected
+            self.panes.cue_list.viewport().update()
+
     def receive(self, event: CuesAdded) -> None:
         self.file.receive(event)
 

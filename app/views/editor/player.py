@@ -84,8 +84,8 @@ class Player(QObject):
             if self.media.playbackState() == self.media.PlaybackState.StoppedState:
                 # Only a paused player shows the frame that it is moved to.
                 self.media.pause()
-            # Rounded up, so that a time on a frame's edge shows that frame.
-            self.media.setPosition(int(self.position * 1000 + 0.999))
+            # On a frame's very edge, Qt would show the frame before it.
+            self.media.setPosition(round(self.position * 1000) + 1)
         self._reported = (self.position, time.monotonic())
         self.moved.emit(self.position)
 

@@ -20,6 +20,7 @@ from app.views.editor.finding_text import FindingText, finding_colour
 from app.views.editor.review_actions import ReviewActions
 from app.views.editor.reviewer import Reviewer
 from app.views.editor.workspace import Workspace
+from app.views.icons import icon
 from app.views.theme import colours
 
 _ROOT = QModelIndex()
@@ -161,6 +162,7 @@ class ProblemsPanel(QFrame):
         action.setIconText(
             self.tr("Problems: {}").format(count) if count else self.tr("No problems")
         )
+        action.setIcon(icon("warning" if count else "check"))
         if self.isVisible():
             findings = self._reviewer.listed()
             self._following = True

@@ -1,17 +1,18 @@
-"""Times the words that the user has typed, in the background, once the typing pauses."""
+"""Times words in the background: typed ones once the typing pauses, and others on request."""
 
 import logging
 
 from PySide6.QtCore import QObject, QThread, QTimer
 
+from app.base.errors import WordcueError
 from app.subtitles.edits.change import Change
 from app.subtitles.edits.passages import has_untimed_words, speech_span
 from app.subtitles.model import Cue
 from app.views.editor.media import Media
 from app.views.editor.session import Update
 from app.views.editor.workspace import Workspace
-from app.workers.speech_edits import Audio, Retyped, realign
-from app.workers.task import Task
+from app.workers.speech_edits import Audio, Retyped, realign, require_timing_model
+from app.workers.task import Task, run_task
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ _LONGEST_SPAN = 30.0
 class Realigning(QObject):
     def __init__(self, workspace: Workspace, media: Media) -> None:
         super().__init__(workspace)
-        self._session, self._media = workspace.session, media
+        self._workspace, self._session, self._media = workspace, workspace.session, media
         self._waiting: set[int] = set()
         self._on_speech: set[int] = set()
         """Cues known to follow the speech. A translated or imported one may not."""
@@ -32,10 +33,25 @@ class Realigning(QObject):
         self._pause.timeout.connect(self._start)
         self._session.changed.connect(self._follow_change)
         self._session.loaded.connect(self._forget)
+        workspace.bind("time_words", self._time_selection, subtitles_only=True)
 
     @property
     def busy(self) -> bool:
         return self._pause.isActive() or bool(self._task and self._task.running)
+
+    def _time_selection(self) -> None:
+        self._media.audio()
+        cue_ids = {cue.id for cue in self._session.cues if has_untimed_words(cue)}
+        if not cue_ids:
+            raise WordcueError(self.tr("These words are timed already."))
+
+        def start(_: None) -> None:
+            self._on_speech |= cue_ids
+            self._waiting |= cue_ids
+            self._workspace.say(self.tr("The words are being timed. You can go on working."))
+            self._start()
+
+        run_task(self, lambda _: require_timing_model(), start, self._workspace.say)
 
     def _forget(self) -> None:
         self._waiting.clear()
@@ -62,7 +78,10 @@ class Realigning(QObject):
         if (self._task and self._task.running) or not (info and info.audio_tracks):
             return
         self._waiting &= index.rows.keys()
-        cues = [index.cue(cue_id) for cue_id in sorted(self._waiting)[:_CUES_AT_ONCE]]
+        cues = [
+            index.cue(cue_id)
+            for cue_id in sorted(self._waiting, key=index.rows.__getitem__)[:_CUES_AT_ONCE]
+        ]
         spans = [
             Retyped(cue, *speech_span(index, index.rows[cue.id], index.rows[cue.id]))
             for cue in cues

@@ -67,7 +67,8 @@ class TopBar(QFrame):
     def _refresh(self) -> None:
         info, prose = self._media.info, self._workspace.settings.transcript
         self.tracks.clear()
-        self.tracks.addItems([track.label for track in info.audio_tracks] if info else [])
+        for track in info.audio_tracks if info else ():
+            self.tracks.addItem(track.label, track.number)
         self.tracks.setCurrentIndex(self._media.track - 1)
         self.tracks.setVisible(self.tracks.count() > 1)
         self._attach.setVisible(self._file.store is not None and self._media.path is None)

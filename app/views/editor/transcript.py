@@ -14,9 +14,11 @@ from PySide6.QtGui import (
 )
 
 from app.subtitles.edits.retype import retype_pieces, with_retyped
-from app.subtitles.model import Cue, join_words
+from app.subtitles.edits.structure import new_cue
+from app.subtitles.model import Cue, Document, join_words
 from app.subtitles.paragraphs import paragraph_starts
 from app.subtitles.positions import Index, Selection, ink_length, word_place
+from app.subtitles.text import split_words
 from app.views.editor.paragraph_text import MARGIN, paint_margin, rewrite_paragraphs
 from app.views.editor.reviewer import Reviewer
 from app.views.editor.session import Update
@@ -43,7 +45,7 @@ class Transcript(WordsEdit):
         super().__init__(workspace, reviewer)
         self._starts = [0, 0]
         """The number of each block's first word, and then the count of all."""
-        self._stale = True
+        self._shown: Index | None = None
         self._typing: _Typing | None = None
         self._following = True
         styled(self, "bare")
@@ -62,6 +64,11 @@ class Transcript(WordsEdit):
         workspace.player.state_changed.connect(self._start_following)
         workspace.times_changed.connect(self.viewport().update)
         self.word_clicked.connect(self._play_word)
+
+    @property
+    def _stale(self) -> bool:
+        """True while hidden, and while the panes that hear of a change first react to it."""
+        return self._shown is not self.session.index
 
     def paragraph_at_cursor(self) -> range:
         return self._section(self.textCursor().blockNumber()).words
@@ -84,10 +91,7 @@ class Transcript(WordsEdit):
             typing = self._typing = self._start_typing(first, max(stop, first + 1))
         old, new = typing.blocks, range(typing.blocks.start, typing.blocks.stop + grown)
         texts = [text.findBlockByNumber(block).text() for block in new]
-        cues = retype_pieces(
-            self.session.document, typing.pieces, "\n".join(texts), typing.paragraph_starts
-        )
-        document = with_retyped(self.session.document, cues)
+        document = self._retyped(typing, "\n".join(texts))
         after = Index(document)
         more = after.first_words[-1] - index.first_words[-1]
         words = range(self._starts[old.start], self._starts[old.stop] + more)
@@ -116,7 +120,7 @@ class Transcript(WordsEdit):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = max((self.width() - _WIDEST) // 2, 8)
-        self.setViewportMargins(side, 0, side, 0)
+        self.setViewportMargins(side, 14, side, 0)
         super().resizeEvent(event)
         self.mark_words()
 
@@ -165,6 +169,17 @@ class Transcript(WordsEdit):
         cues = index.cues[index.rows[start.cue_id] : last]
         return Selection(tuple(cue.id for cue in cues) or (start.cue_id,), (start, end))
 
+    def _retyped(self, typing: _Typing, text: str) -> Document:
+        document = self.session.document
+        if typing.pieces:
+            cues = retype_pieces(document, typing.pieces, text, typing.paragraph_starts)
+        else:
+            # Every word was deleted, so these need a cue of their own.
+            self._typing = None
+            words = split_words(text, document.language)
+            cues = [new_cue(document, self.workspace.player.position, words)]
+        return with_retyped(document, cues)
+
     def _start_typing(self, first: int, stop: int) -> _Typing:
         starts = self._starts
         # New words need an old one beside them, to take their cue and their time from.
@@ -179,25 +194,25 @@ class Transcript(WordsEdit):
     def _follow_change(self, update: Update) -> None:
         if update.source is not self:
             self._typing = None
-            if (
-                self._stale
-                or not self.isVisible()
-                or not _reads_the_same(update, self.session.index)
-            ):
-                self._regroup()
+        in_step = self._shown is update.before and self.isVisible()
+        if update.source is self or (in_step and _reads_the_same(update, self.session.index)):
+            self._shown = self.session.index
+        else:
+            self._regroup()
         self.mark_words()
         self.viewport().update()
 
     def _regroup(self) -> None:
         """Bring the text up to date, rewriting only the paragraphs that differ."""
-        self._stale, self._typing = not self.isVisible(), None
-        if self._stale:
+        self._shown = self._typing = None
+        if not self.isVisible():
             return
         words = self.session.document.words
         self._starts = [*(paragraph_starts(words) or [0]), len(words)]
         new = [join_words(words[first:stop]) for first, stop in pairwise(self._starts)]
         with self.own_change():
             rewrite_paragraphs(self, new)
+        self._shown = self.session.index
         self.setReadOnly(not words)
         for number, (first, stop) in enumerate(pairwise(self._starts)):
             italics = tuple(word.italic for word in words[first:stop])
@@ -222,7 +237,6 @@ class Transcript(WordsEdit):
 
     def _start_following(self) -> None:
         self._following = True
-        self.mark_spoken()
 
     def _stop_following(self) -> None:
         self._following = False

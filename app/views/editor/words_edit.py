@@ -62,6 +62,7 @@ class WordsEdit(QTextEdit):
         self.cursorPositionChanged.connect(self._cursor_moved)
         self.selectionChanged.connect(self._cursor_moved)
         workspace.spoken_changed.connect(self.mark_spoken)
+        workspace.player.state_changed.connect(self.mark_spoken)
         reviewer.marks_changed.connect(self.mark_words)
         notifier().changed.connect(self.mark_words)
 

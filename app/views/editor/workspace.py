@@ -57,6 +57,8 @@ class Workspace(QObject):
         """The number of the word at the playhead."""
         self.awaits_out_time = False
         """The user has set an in time while playing, so the selection waits for the out time."""
+        self.expects_cues = False
+        """A job is at work on the document."""
         self._timecode: Timecode | None = None
         self._computing: list[Task] = []
         self.player.moved.connect(self._find_spoken)
