@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import psutil
+
 from app.engine.backends import initialize
 from app.engine.device import AUTOMATIC, Device, device_id, pick_device
 from app.engine.errors import DeviceGone, check
@@ -43,6 +45,8 @@ def _enumerate() -> list[tuple[Device, Any]]:
 
 def _describe(info: Any, taken: list[str]) -> Device:
     kind, name = text(info.kind), " ".join(text(info.description).split())
+    # Outside Windows, ggml calls all of the CPU's memory free.
+    free = psutil.virtual_memory().available if info.device_type == _CPU else info.memory_free
     return Device(
         id=device_id(kind, text(info.device_id), name, taken),
         name=name or text(info.name),
@@ -52,5 +56,5 @@ def _describe(info: Any, taken: list[str]) -> Device:
         # Apple silicon's GPU calls itself discrete.
         integrated=info.device_type == _INTEGRATED_GPU or kind == "metal",
         memory_total=info.memory_total,
-        memory_free=info.memory_free,
+        memory_free=free,
     )

@@ -23,7 +23,8 @@ class Offers(QObject):
         self._queue, self._pages, self._banners = services.queue, pages, banners
         self._library = services.library
         self._tray: QSystemTrayIcon | None = None
-        services.saver.failed.connect(lambda why: banners.post(why, "error", key="saving"))
+        services.saver.failed.connect(self._report_unsaved)
+        services.saver.recovered.connect(self._withdraw_unsaved)
         services.inventory.warned.connect(banners.warn)
         services.library.failed.connect(banners.fail)
         services.library.trashed.connect(self._confirm_trash)
@@ -103,6 +104,12 @@ class Offers(QObject):
         text = text.format(done=done, failed=failed)
         self._banners.post(text, "warning" if failed else "success", key="queue")
         self._notify(text)
+
+    def _report_unsaved(self, message: str) -> None:
+        self._banners.post(message, "error", key="saving")
+
+    def _withdraw_unsaved(self) -> None:
+        self._banners.dismiss("saving")
 
     def _confirm_trash(self, path: Path) -> None:
         text = self.tr("{name} is in the trash.")

@@ -49,11 +49,16 @@ class Job(Struct, frozen=True, kw_only=True):
 
     @property
     def name(self) -> str:
-        return self.media.name.encode(errors="replace").decode()
+        return as_text(self.media.name)
 
     @property
     def pending(self) -> bool:
         return self.state in ("waiting", "running")
+
+
+def as_text(words: str) -> str:
+    """Replace the bytes of a file name that are not text, which JSON could not hold."""
+    return words.encode(errors="replace").decode()
 
 
 def job_for(

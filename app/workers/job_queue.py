@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from app.base.cancel import CancelToken
 from app.engine.device import names_cpu
 from app.speech.events import DeviceInUse, Notice, Progress
-from app.workers.job import Job, SavedQueue, State
+from app.workers.job import Job, SavedQueue, State, as_text
 from app.workers.job_runner import Ended, Inbox, Started, serve_jobs
 from app.workers.saving import Saver
 from app.workers.task import Task
@@ -202,7 +202,7 @@ class JobQueue(QObject):
         elif isinstance(event, DeviceInUse):
             self._update(job.id, on_cpu=names_cpu(event.id))
         elif isinstance(event, Notice):
-            self._update(job.id, message=event.message)
+            self._update(job.id, message=as_text(event.message))
         if self._jobs[job.id] is not job:
             self._settle()
         self.reported.emit(self._jobs[job.id], event)
@@ -211,7 +211,7 @@ class JobQueue(QObject):
         job, self._running, self.progress = self.running, None, None
         if job:
             state = self._after_cancel if outcome.state == "stopped" else outcome.state
-            message = outcome.message or job.message
+            message = as_text(outcome.message) or job.message
             job = replace(job, state=state, message=message, exported=outcome.exported)
             self._jobs[job.id] = job
             if job.attended and state == "done" and not job.exported:

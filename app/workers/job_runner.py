@@ -16,7 +16,7 @@ from app.project.file import Project
 from app.speech.events import JobEvent
 from app.speech.options import JobOptions
 from app.workers.intake import project_of
-from app.workers.job import OPTIONS_SETTING, Job, Recipe, State
+from app.workers.job import OPTIONS_SETTING, Job, Recipe, State, as_text
 from app.workers.task import Run
 from app.workers.usable_device import usable_device
 
@@ -122,7 +122,7 @@ def _export(project: Project, job: Job) -> tuple[str, ...]:
         for extension in job.recipe.formats:
             target = _export_path(job.media, job.recipe, extension)
             write_subtitles(document, target)
-            written.append(target.name.encode(errors="replace").decode())
+            written.append(as_text(target.name))
     except OSError as error:
         cause = describe_error(error)
         raise WordcueError(f"It is transcribed, but was not exported. {cause}") from error

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QCoreApplication, QLocale, QObject, QTranslator
 from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QDialog
 
 from app.views import application
 from app.views.application import IncomingFiles
@@ -117,6 +118,19 @@ def test_files_that_the_system_opens_one_by_one_arrive_together(qtbot, tmp_path)
         for file in files:
             QCoreApplication.sendEvent(target, QFileOpenEvent(str(file)))
     assert arrived.args == [files]
+
+
+def test_files_wait_while_a_dialog_is_open(qtbot, tmp_path):
+    dialog, arrived = QDialog(), []
+    qtbot.addWidget(dialog)
+    dialog.open()
+    incoming = IncomingFiles(dialog)
+    incoming.arrived.connect(arrived.append)
+    incoming.add([tmp_path])
+    qtbot.wait(400)
+    assert not arrived
+    dialog.close()
+    qtbot.waitUntil(lambda: arrived == [[tmp_path]])
 
 
 def test_a_translation_is_loaded_for_the_systems_language(qapp, open_window, tmp_path, monkeypatch):

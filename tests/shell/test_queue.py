@@ -74,6 +74,13 @@ def test_order_pause_and_cancelling_survive_a_restart(qtbot, window, open_window
     assert queue.paused and queue.crashed is None
 
 
+def test_the_failure_of_a_file_whose_name_is_not_text_is_saved(qtbot, window, tmp_path):
+    window.services.queue.add([job_for(tmp_path / os.fsdecode(b"c\xff.wav"), recipe())])
+    assert wait_for_queue(qtbot, window) == ["failed"]
+    window.services.saver.flush()
+    assert "c?.wav" in SavedQueue.load().jobs[0].message
+
+
 def test_a_folder_that_cannot_be_written_loses_nothing_and_can_be_retried(qtbot, window, tmp_path):
     blocked = tmp_path / "out"
     blocked.write_text("a file, where the folder should be")

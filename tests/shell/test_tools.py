@@ -81,6 +81,16 @@ def test_the_appearance_changes_at_once_and_is_kept(window):
     assert Preferences.load().appearance == "dark"
 
 
+def test_a_setting_that_could_not_be_saved_is_saved_once_it_can_be(qtbot, window):
+    RecognitionSettings.path().mkdir(parents=True)
+    window.services.inventory.choose(style="bbc")
+    banner_with(qtbot, window, "cannot be saved")
+    RecognitionSettings.path().rmdir()
+    window.services.saver.update(Preferences, notify=False)
+    qtbot.waitUntil(lambda: not window.banners.banners)
+    assert RecognitionSettings.load().style == "bbc"
+
+
 def test_the_about_box_gives_the_version_and_terms(window):
     text = " ".join(
         label.text() for label in dialog_of(window, "about", AboutDialog).findChildren(QLabel)

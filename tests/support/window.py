@@ -105,7 +105,7 @@ sys.exit(application.run_window(sys.argv[1:]))
 """
 
 
-def start_program(step, *arguments, **options):
+def start_program(step, *arguments, prefix=(), **options):
     """Start the whole program. `step` defines `step(window)`, which it calls again and again."""
-    command = [sys.executable, "-c", _DRIVER.format(step=step), *map(str, arguments)]
+    command = [*prefix, sys.executable, "-c", _DRIVER.format(step=step), *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **options)

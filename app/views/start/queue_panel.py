@@ -32,6 +32,8 @@ class QueuePanel(QFrame):
         self._queue, self._watch = services.queue, services.watch
         self.list = RowList(self.tr("Queue"))
         self.list.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.list.setSizeAdjustPolicy(QAbstractItemView.SizeAdjustPolicy.AdjustToContents)
+        self._followed: str | None = None
         self.pause_button = styled(QPushButton(), "quiet")
         self.clear_button = styled(QPushButton(self.tr("Clear Finished")), "quiet")
         self._summary = plain_label(role="muted")
@@ -88,6 +90,8 @@ class QueuePanel(QFrame):
         height = row_height(self.list.fontMetrics())
         self.list.setMinimumHeight(height)
         self.list.setMaximumHeight(height * max(1, min(len(jobs), _MOST_ROWS_IN_SIGHT)) + 2)
+        self.list.updateGeometry()
+        self._follow_running_job()
         done = sum(job.state == "done" for job in jobs)
         summary = self.tr("{done} of {count} done").format(done=done, count=len(jobs))
         self._summary.setText(summary if len(jobs) > 1 else "")
@@ -100,6 +104,13 @@ class QueuePanel(QFrame):
             watching = self.tr("Watching {name} for new recordings").format(name=folder.name)
             self._watching.setText(self._watch.problem or watching)
             self._watching.setToolTip(plain_tooltip(str(folder)))
+
+    def _follow_running_job(self) -> None:
+        """Scroll to each job as it starts, unless the user is working in the list."""
+        job = self._queue.running
+        if job and job.id != self._followed and not self.list.underMouse():
+            self._followed = job.id
+            self.list.scrollToItem(self.list.item(self._queue.jobs.index(job)))
 
     def _row(self, job: Job) -> Row:
         again = (self._retry, *self._moves)
