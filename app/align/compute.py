@@ -44,9 +44,8 @@ class Compute:
                 self._divide_cores()
 
     def _divide_cores(self) -> None:
-        # A running graph keeps its threads; the new count holds from the next one.
         for backend in self._busy:
-            backend.set_threads(max(1, self.cores // len(self._busy)))
+            backend.threads = max(1, self.cores // len(self._busy))
 
     def close(self) -> None:
         while self._idle:

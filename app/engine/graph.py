@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.base.cancel import CancelToken
+from app.engine.crowding import Crowding
 from app.engine.devices import Device
 from app.engine.errors import BackendError
 from app.engine.ggml import Tensor, ffi, find_device, ggml
@@ -29,11 +30,18 @@ class Backend:
             raise BackendError(f"{device.name} could not be opened.")
         self.allocator = ggml().ggml_gallocr_new(ggml().ggml_backend_dev_buffer_type(self._handle))
         self.cancel = CancelToken()
-        self.set_threads(threads)
+        self.threads = threads
+        """The most that a graph may use. Any thread may change it, from the next graph on."""
+        self._set_threads = self._extension("set_threads", b"ggml_backend_set_n_threads")
+        self._crowding = Crowding()
 
-    def set_threads(self, threads: int) -> None:
-        if setter := self._extension("set_threads", b"ggml_backend_set_n_threads"):
-            setter(self.pointer, threads)
+    def compute(self, graph: Any) -> int:
+        threads = 1
+        if self._set_threads:
+            threads = self._crowding.allowed(self.threads)
+            self._set_threads(self.pointer, threads)
+        with self._crowding.watching(threads):
+            return int(ggml().ggml_backend_graph_compute(self.pointer, graph))
 
     def watch(self, cancel: CancelToken) -> None:
         """Stop graphs when the token is cancelled: at the next node on the CPU."""
@@ -137,7 +145,7 @@ class Graph(Context):
             raise BackendError(f"{device.name} ran out of memory.")
 
     def run(self) -> None:
-        status = ggml().ggml_backend_graph_compute(self._backend.pointer, self._graph)
+        status = self._backend.compute(self._graph)
         self._backend.cancel.check()
         if status != 0:
             raise BackendError(f"{self._backend.device.name} failed with status {status}.")
