@@ -19,6 +19,10 @@ Hear = Callable[[Clip], Heard]
 _DEEPEST = 3
 _SHORTEST_HALVED = 3.0
 _MISSED_SECONDS = 0.9
+# Whisper learnt to leave the start of a sentence to the next window.
+_MISSED_AT_END_SECONDS = 0.45
+_LEAP_SECONDS = 3.0
+_NEAR_FRAMES = 40
 _WORD_MARGIN = 0.1
 # Nobody says this many words this fast, so they are not in the audio.
 _CRAMMED_WORDS, _CRAMMED_SECONDS = 6, 0.3
@@ -34,8 +38,12 @@ def repair(clip: Clip, heard: Heard, hear: Hear, depth: int = 0) -> Passage:
         marker = Marker(*clip.voiced_span(0, clip.duration), "incomplete")
         return Passage(heard.words, [marker], heard.language)
 
+    missed = list(_missed_speech(clip, heard))
+    if not depth and (cut := _cut_after_leap(clip, missed)):
+        return _in_two(clip, cut, heard.language, hear, depth)
+
     words, markers = list(heard.words), []
-    for first, end in _missed_speech(clip, heard):
+    for first, end in missed:
         piece = clip.part(first, end)
         found = Passage([], [], heard.language)
         if can_retry and piece.duration < 0.8 * clip.duration:
@@ -48,7 +56,7 @@ def repair(clip: Clip, heard: Heard, hear: Hear, depth: int = 0) -> Passage:
         if new := _new_words(found.words, words[:place], words[place:]):
             words[place:place] = new
             markers += found.markers
-        else:
+        elif _voiced_seconds(clip, first, end) >= _MISSED_SECONDS:
             span = clip.voiced_span(first * FRAME_SECONDS, end * FRAME_SECONDS)
             markers.append(Marker(*span, "untranscribed"))
     return Passage(put_in_order(words, 0, clip.duration), markers, heard.language)
@@ -61,11 +69,26 @@ def cut_loop(words: list[Word]) -> list[Word]:
     return words[: sum(loop)] if loop else words
 
 
+def _cut_after_leap(clip: Clip, missed: Sequence[tuple[int, int]]) -> int | None:
+    """Return where the model took up the speech again, if it leapt over a long stretch of it.
+
+    The words on both sides of a leap are garbled and badly timed, so they are heard again too.
+    """
+    for first, end in missed:
+        is_inside = _NEAR_FRAMES < end < len(clip.voice) - 2 * _NEAR_FRAMES
+        if is_inside and _voiced_seconds(clip, first, end) >= _LEAP_SECONDS:
+            return quietest_frame(clip, end - _NEAR_FRAMES, end + _NEAR_FRAMES)
+    return None
+
+
 def _in_halves(clip: Clip, language: str | None, hear: Hear, depth: int) -> Passage:
     frames = len(clip.voice)
-    cut = quietest_frame(clip, frames // 4, frames * 3 // 4)
+    return _in_two(clip, quietest_frame(clip, frames // 4, frames * 3 // 4), language, hear, depth)
+
+
+def _in_two(clip: Clip, cut: int, language: str | None, hear: Hear, depth: int) -> Passage:
     words, markers = [], []
-    for first, end in ((0, cut), (cut, frames)):
+    for first, end in ((0, cut), (cut, len(clip.voice))):
         half = clip.part(first, end)
         if (half.voice > 0.5).any():
             passage = _shift(repair(half, hear(half), hear, depth + 1), first)
@@ -91,12 +114,16 @@ def _missed_speech(clip: Clip, heard: Heard) -> Iterator[tuple[int, int]]:
                 (word.start, word.end if word.estimated else min(word.end, word.start + longest))
             )
     covered.append((clip.duration, clip.duration))
-    margin = round(_WORD_MARGIN / FRAME_SECONDS)
     for (_, after), (before, _) in pairwise(covered):
         first, end = int(np.ceil(after / FRAME_SECONDS)), int(before / FRAME_SECONDS)
-        voiced = (clip.voice[first + margin : max(0, end - margin)] > 0.5).sum()
-        if voiced * FRAME_SECONDS >= _MISSED_SECONDS:
+        least = _MISSED_AT_END_SECONDS if before == clip.duration else _MISSED_SECONDS
+        if _voiced_seconds(clip, first, end) >= least:
             yield first, end
+
+
+def _voiced_seconds(clip: Clip, first: int, end: int) -> float:
+    margin = round(_WORD_MARGIN / FRAME_SECONDS)
+    return float((clip.voice[first + margin : max(0, end - margin)] > 0.5).sum() * FRAME_SECONDS)
 
 
 def _new_words(found: Sequence[Word], before: Sequence[Word], after: Sequence[Word]) -> list[Word]:
