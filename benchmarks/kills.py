@@ -4,12 +4,14 @@
 
 It fails unless every project opens after every kill, every edit that was reported as committed is
 there, and each job, resumed as often as it takes, ends with an uninterrupted run's words and times.
+With --close, the window is closed at those moments instead, and must also exit cleanly.
 """
 
 import argparse
 import os
 import random
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -18,25 +20,34 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from app.base.paths import cache_dir
 from app.project.file import Project
 from app.project.library import find_project
 from tests.support.models import link_model
 from tests.support.speech import SENTENCES, narrate, write_audio
 
 
-def run_victim(audio, kill_after=None):
+def run_victim(audio, kill_after=None, *, close=False):
     """Return the committed edits by cue id, the seconds that it worked, and if it was killed."""
     command = [sys.executable, "-m", "benchmarks.kills_victim", str(audio)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as victim:
-        assert victim.stdout.readline() == "ready\n", "the program did not start"
-        started = time.monotonic()
+    with (
+        Path(os.environ["WORDCUE_HOME"], "errors.log").open("w") as errors,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as victim,
+    ):
+        victim.stdout.readline()
+        started, killed = time.monotonic(), False
         try:
-            assert victim.wait(kill_after) == 0, "the program failed"
+            victim.wait(kill_after)
         except subprocess.TimeoutExpired:
-            victim.kill()
+            killed = True
+            victim.send_signal(signal.SIGTERM if close else signal.SIGKILL)
+        status, said = victim.wait(120), Path(errors.name).read_text()
+        clean = status == 0 or (killed and not close)
+        said += (cache_dir() / "crash.log").read_text()
+        assert clean and "Traceback" not in said, f"the program failed ({status}):\n{said}"
         seconds = time.monotonic() - started
         lines = [line.split() for line in victim.stdout if line.endswith("\n")]
-    return {int(cue_id): int(number) for cue_id, number in lines}, seconds, victim.returncode != 0
+    return {int(cue_id): int(number) for cue_id, number in lines}, seconds, killed
 
 
 def check_project(audio, edits):
@@ -58,6 +69,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--close", action="store_true", help="close the window in place of a kill")
     arguments = parser.parse_args()
     chance = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as home:
@@ -73,7 +85,7 @@ def main():
             audio, edits, killed = shutil.copy(source, Path(home, f"take-{jobs}.wav")), {}, True
             while killed:
                 moment = chance.uniform(0, seconds * 0.7) if kills < arguments.kills else None
-                new_edits, _, killed = run_victim(audio, moment)
+                new_edits, _, killed = run_victim(audio, moment, close=arguments.close)
                 edits |= new_edits
                 words, finished = check_project(audio, edits)
                 assert words == expected[: len(words)], "the text differs from the whole run's"

@@ -8,6 +8,7 @@ Each figure comes from a whole process with a home folder of its own.
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -17,12 +18,13 @@ from pathlib import Path
 
 import soundfile
 
-from app.base.paths import data_dir
 from benchmarks.corpus import RATE, add_data_argument, long_recording
+from tests.support.media import ffmpeg
 from tests.support.models import link_model
 from tests.support.projects import cue_at, library_project
 
 LIBRARY_SIZE = 30
+H264 = ("-c:v", "libx264", "-pix_fmt", "yuv420p")
 
 
 def run_probe(*arguments):
@@ -59,20 +61,30 @@ def main():
                 f"launch to usable window: {median:.2f} s ({launches[0]:.2f} to {launches[-1]:.2f})"
             )
         samples = long_recording(arguments.data)[0][: round(arguments.seconds * RATE)]
+        video = make_video(samples, Path(home))
         for number in range(arguments.jobs):
-            audio = Path(data_dir(), f"long-{number}.wav")
-            soundfile.write(audio, samples, RATE)
-            report_stalls(run_probe("job", audio))
+            report_stalls(run_probe("job", shutil.copy(video, Path(home, f"take-{number}.mkv"))))
+
+
+def make_video(samples, folder):
+    """Return the samples with a moving 720p picture."""
+    soundfile.write(folder / "long.flac", samples, RATE)
+    picture = ffmpeg("-f", "lavfi", "-i", "testsrc=s=1280x720:d=4", *H264, folder / "picture.mkv")
+    inputs = ("-stream_loop", -1, "-i", picture, "-i", folder / "long.flac")
+    return ffmpeg(*inputs, "-t", len(samples) / RATE, "-c", "copy", folder / "long.mkv")
 
 
 def report_stalls(ticks):
     """Print a line for a job. Each tick is its time since the click, and the gap before it."""
+    getting_ready = max(gap for at, gap in ticks if at < 0)
+    ticks = [tick for tick in ticks if tick[0] >= 0]
     at, longest = max(ticks, key=lambda tick: tick[1])
     gaps = sorted(gap for _, gap in ticks)
     print(
         f"job of {ticks[-1][0]:.1f} s: longest stall {longest * 1e3:.0f} ms (at {at:.1f} s), "
         f"99th percentile {gaps[len(gaps) * 99 // 100] * 1e3:.1f} ms, "
-        f"{sum(gap > 0.016 for gap in gaps)} of {len(gaps)} gaps over 16 ms"
+        f"{sum(gap > 0.016 for gap in gaps)} of {len(gaps)} gaps over 16 ms; "
+        f"before the click {getting_ready * 1e3:.0f} ms"
     )
 
 

@@ -31,11 +31,12 @@ class Launch(application.MainWindow):
 
 
 class Job(application.MainWindow):
-    """Ticks every 2 ms from the click on Transcribe until the job has ended."""
+    """Ticks every 2 ms from the start, through the click on Transcribe, to the job's end."""
 
     def begin(self, files):
         super().begin(files)
-        self.ticks = []
+        self.ticks, self.last = [], time.perf_counter()
+        QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=self.tick).start()
         self.services.queue.ended.connect(lambda: QTimer.singleShot(200, self.finish))
         self.wait_for_card()
 
@@ -44,18 +45,17 @@ class Job(application.MainWindow):
         QTimer.singleShot(READING_MILLISECONDS, self.start if ready else self.wait_for_card)
 
     def start(self):
-        self.started = self.last = time.perf_counter()
-        QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=self.tick).start()
+        self.clicked = time.perf_counter()
         self.pages.start.setup.start_button.click()
 
     def tick(self):
         now = time.perf_counter()
-        self.ticks.append((now - self.started, now - self.last))
+        self.ticks.append((now, now - self.last))
         self.last = now
 
     def finish(self):
-        assert self.pages.editing and not self.services.queue.jobs, "the job failed"
-        print(json.dumps(self.ticks))
+        if self.pages.editing and not self.services.queue.jobs:
+            print(json.dumps([(at - self.clicked, gap) for at, gap in self.ticks]))
         self.close()
 
 

@@ -90,8 +90,8 @@ class _Faults(QObject):
 
 
 def run_window(arguments: Sequence[str]) -> int:
-    # Qt would describe every file that it plays on the terminal.
-    QLoggingCategory.setFilterRules("qt.multimedia*.info=false")
+    # Qt would describe every file that it plays, and every optional library that it lacks.
+    QLoggingCategory.setFilterRules("qt.multimedia*.info=false\nqt.multimedia.symbols*=false")
     # One repaint takes Python's lock dozens of times, and would wait 5 ms for a worker each time.
     sys.setswitchinterval(0.0005)
     application = QApplication(sys.argv[:1])

@@ -39,6 +39,7 @@ class Banner(QFrame):
         for label, action in choices:
             button = styled(QPushButton(label), "" if self.buttons else "primary")
             button.setAutoDefault(False)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(self.dismiss)
             button.clicked.connect(lambda _=False, action=action: action())
             row.addWidget(button)

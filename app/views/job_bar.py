@@ -1,5 +1,6 @@
 """The strip above the editor that shows its project's job."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton
 
 from app.views.icons import IconLabel
@@ -22,6 +23,9 @@ class JobBar(QFrame):
         self.stop_button = QPushButton(self.tr("Stop"))
         self.stop_button.setToolTip(self.tr("Stop, and keep what is done"))
         self.resume_button = styled(QPushButton(self.tr("Resume")), "primary")
+        for button in (self.stop_button, self.resume_button):
+            # A click hides the button, and the keyboard must stay with the document.
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._row = row = QHBoxLayout(self)
         row.setContentsMargins(14, 5, 10, 5)
         row.setSpacing(12)

@@ -60,6 +60,7 @@ class PreferencesDialog(QDialog):
         self.notify.toggled.connect(lambda on: self._saver.update(Preferences, notify=on))
 
         others = QHBoxLayout()
+        others.setSpacing(8)
         for name in ("models", "devices", "glossary", "shortcuts"):
             button = QPushButton(commands.action(name).text(), autoDefault=False)
             button.clicked.connect(commands.action(name).trigger)

@@ -183,7 +183,7 @@ class JobQueue(QObject):
             self._task.start()
         # Without an inbox the last thread is still freeing its model, and its end comes back here.
         if self._inbox:
-            self._update(job.id, state="running", message="")
+            self._update(job.id, state="running", message="", on_cpu=False)
             self._running, self._cancel, self._after_cancel = job, CancelToken(), "stopped"
             self._inbox.put((job, self._cancel))
 

@@ -120,7 +120,7 @@ def _export(project: Project, job: Job) -> tuple[str, ...]:
         document = reflow(replace(document, style=job.recipe.style))
     try:
         for extension in job.recipe.formats:
-            target = _export_path(job.media, job.recipe, extension)
+            target = _export_path(project.media or job.media, job.recipe, extension)
             write_subtitles(document, target)
             written.append(as_text(target.name))
     except OSError as error:

@@ -12,6 +12,7 @@ from app.speech.events import DeviceInUse
 from app.subtitles.formats.files import read_subtitles
 from app.workers import watch_folder
 from app.workers.job import SavedQueue, job_for
+from tests.support.projects import library_project
 from tests.support.speech import SENTENCES, word_error_rate
 from tests.support.window import (
     PATIENCE,
@@ -96,6 +97,15 @@ def test_a_folder_that_cannot_be_written_loses_nothing_and_can_be_retried(qtbot,
     click_row(window.pages.start.queue_panel.list, 0, "refresh")
     assert wait_for_queue(qtbot, window) == ["done"]
     assert "morning" in (blocked / "a.srt").read_text()
+
+
+def test_exports_follow_a_recording_that_was_located_again(qtbot, window, tmp_path):
+    moved = recording(tmp_path / "new" / "a.wav")
+    project = library_project("a", media=moved, finished=False)
+    job = job_for(tmp_path / "old" / "a.wav", recipe(formats=("txt",)), project=project)
+    window.services.queue.add([job])
+    assert wait_for_queue(qtbot, window) == ["done"]
+    assert "morning" in moved.with_suffix(".txt").read_text() and not (tmp_path / "old").exists()
 
 
 def test_the_queue_yields_to_live_work_and_goes_on_afterwards(qtbot, window, tmp_path, monkeypatch):
