@@ -45,7 +45,7 @@ _ALWAYS_OURS = ("libpython*", "libz.so*", "libffi*", "libssl*", "libcrypto.so*",
 # PyInstaller expects every host to have these, but servers do not, and Qt cannot load without.
 _GRAPHICS = ("libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0", "libxcb.so.1")
 _SYSTEM_LIBRARIES = {
-    "linux": (*_GRAPHICS, "libportaudio.so.2", "libxcb-cursor.so.0"),
+    "linux": (*_GRAPHICS, "libportaudio.so.2", "libva-drm.so.2", "libxcb-cursor.so.0"),
     # The engine needs these, and the command line never loads the copies in Qt's folder.
     "windows": ("msvcp140.dll", "vcruntime140_1.dll"),
 }
