@@ -52,7 +52,7 @@ class PacketCopier:
             {
                 key: value
                 for key, value in stream.metadata.items()
-                if key.lower() in ("language", "title", "filename", "mimetype")
+                if key.lower() in ("language", "title", "timecode")
             }
         )
         self.stream.disposition = stream.disposition

@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
     QGlyphRun,
+    QImage,
     QPainter,
     QPainterPath,
     QPainterPathStroker,
@@ -35,6 +36,7 @@ class _Shapes(NamedTuple):
     edge: QPainterPath
     words: list[QPainterPath]
     bounds: QRectF
+    emoji: list[tuple[QRectF, QImage]]
 
 
 def draw_cue(
@@ -77,6 +79,10 @@ def draw_cues(
             colour = style.look.highlight_colour if index == spoken else style.look.colour
             painter.fillPath(outline, QColor(colour))
             drawn |= outline.boundingRect().translated(offset)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for place, image in shapes.emoji:
+            painter.drawImage(place, image)
+            drawn |= place.translated(offset)
         painter.restore()
         drawn |= shapes.edge.boundingRect().translated(offset)
     return drawn
@@ -122,7 +128,7 @@ def _shapes(
     block = layout.lineCount() * place.line_height
     top = (height - place.bottom - block, (height - block) / 2, place.top)[row]
     outlines = [QPainterPath() for _ in words]
-    boxes, bounds = QPainterPath(), QRectF()
+    boxes, bounds, emoji = QPainterPath(), QRectF(), []
     for number in range(layout.lineCount()):
         line = layout.lineAt(number)
         natural = line.naturalTextRect()
@@ -140,7 +146,11 @@ def _shapes(
         for outline, (first, length) in zip(outlines, spans, strict=True):
             if first < line.textStart() + line.textLength() and first + length > line.textStart():
                 for run in line.glyphRuns(first, length):
-                    outline.addPath(_outline(run, origin, scale))
+                    # Asking a colour font for an outline gives none, and spoils its later glyphs.
+                    if "emoji" in run.rawFont().familyName().lower():
+                        emoji.append(_picture(run, origin, scale))
+                    else:
+                        outline.addPath(_outline(run, origin, scale))
         boxes.addRect(box.adjusted(-place.edge, -place.edge, place.edge, place.edge))
         bounds |= box
 
@@ -153,7 +163,7 @@ def _shapes(
             edge.addPath(stroker.createStroke(outline))
     for path in (edge, *outlines):
         path.setFillRule(Qt.FillRule.WindingFill)
-    return _Shapes(edge, outlines, bounds)
+    return _Shapes(edge, outlines, bounds, emoji)
 
 
 def _lay_out(
@@ -161,7 +171,8 @@ def _lay_out(
 ) -> tuple[QTextLayout, list[tuple[int, int]]]:
     """Return the shaped text, and each word's start and length in it."""
     text = join_words(words, line_breaks=True)
-    spans, italics = [], []
+    spans: list[tuple[int, int]] = []
+    italics = []
     done = 0
     for word in words:
         done += bool(spans) and (word.break_before or word.space_before)
@@ -198,3 +209,15 @@ def _outline(run: QGlyphRun, origin: QPointF, scale: float) -> QPainterPath:
     for glyph, at in zip(run.glyphIndexes(), run.positions(), strict=True):
         path.addPath(font.pathForGlyph(glyph).translated(origin + at))
     return QTransform.fromScale(scale, scale).map(path)
+
+
+def _picture(run: QGlyphRun, origin: QPointF, scale: float) -> tuple[QRectF, QImage]:
+    area, em = QRectF(), _LAYOUT_PIXELS
+    for at in run.positions():
+        area |= QRectF(at.x(), at.y() - 1.1 * em, 1.5 * em, 1.5 * em)
+    image = QImage(area.size().toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setPen(Qt.GlobalColor.white)
+        painter.drawGlyphRun(-area.topLeft(), run)
+    return QTransform.fromScale(scale, scale).mapRect(area.translated(origin)), image

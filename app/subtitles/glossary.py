@@ -78,8 +78,9 @@ class Glossary:
         """Return the runs of words that sound or look like a term but are not written as it is."""
         scored = []
         for first in range(len(words) if self.terms else 0):
+            opens = not first or ends_sentence(words[first - 1])
             for stop in range(first + 1, min(first + self._longest, len(words)) + 1):
-                score, term = self._likeness(words[first:stop], language)
+                score, term = self._likeness(words[first:stop], language, opens_sentence=opens)
                 if term:
                     scored.append((-score, stop - first, NearMiss(first, stop, term)))
                 if ends_sentence(words[stop - 1]):
@@ -94,7 +95,9 @@ class Glossary:
                     misses.append(miss)
         return sorted(misses)
 
-    def _likeness(self, words: Sequence[Word], language: str) -> tuple[float, str | None]:
+    def _likeness(
+        self, words: Sequence[Word], language: str, *, opens_sentence: bool
+    ) -> tuple[float, str | None]:
         from rapidfuzz import process
         from rapidfuzz.distance import Levenshtein
 
@@ -107,7 +110,8 @@ class Glossary:
         if len(letters) < 4 or (len(words) == 1 and bare(words[0].text) in self.words):
             return 0, None
         # A capital shows that the model took it for a name too, so less likeness will do.
-        cutoff = 0.66 if words[0].text.lstrip("\"'“‘(")[:1].isupper() and len(letters) > 4 else 0.8
+        capital = words[0].text.lstrip("\"'“‘(")[:1].isupper()
+        cutoff = 0.66 if capital and (len(letters) > 4 or not opens_sentence) else 0.8
         if len(words) > 1 and {bare(words[0].text), bare(words[-1].text)} & common:
             cutoff = 0.85
         scorer = Levenshtein.normalized_similarity

@@ -1,5 +1,6 @@
 """Subtitle styles: rules, limits per language and a look. Each is one JSON file."""
 
+import json
 import logging
 import re
 import unicodedata
@@ -176,8 +177,8 @@ def _read(path: Path, _version: tuple[int, int, int]) -> Style:
 
 def _decode(content: bytes | str, name: str) -> Style:
     try:
-        style = msgspec.json.decode(content, type=Style)
-    except msgspec.DecodeError as error:
+        style = msgspec.convert(json.loads(content), Style, strict=False)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise WordcueError(f'The style "{name}" is not valid: {error}.') from error
     if style.min_duration >= style.max_duration:
         raise WordcueError(f'The style "{name}" has a minimum duration over its maximum.')

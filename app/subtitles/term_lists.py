@@ -35,7 +35,7 @@ def read_terms(path: Path) -> list[str]:
     """Read a list of terms, or one column of a CSV or TSV table."""
     text = read_text_file(path)
     rows = _rows(text) if path.suffix.lower() in (".csv", ".tsv") else []
-    return _column(rows) if len(rows) > 1 else parse_terms(text)
+    return _column(rows) if len(rows) > 1 or _heading([*rows, []]) else parse_terms(text)
 
 
 def as_list(terms: Iterable[str]) -> str:
@@ -74,7 +74,7 @@ def _heading(rows: _Rows) -> tuple[int, int] | None:
 
 def _column(rows: _Rows) -> list[str]:
     """Return the column under the heading, or else each row's first cell that is not a number."""
-    heading = _heading(rows)
+    heading = _heading([*rows, []] if len(rows) == 1 else rows)
     if heading is None:
         return clean_terms(
             next((cell for cell in row if re.search(r"[^\W\d]", cell)), "") for row in rows

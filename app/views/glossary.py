@@ -32,7 +32,8 @@ class GlossaryDialog(QDialog):
             "Wordcue listens for these in every recording, offers them where it wrote "
             "something close, and keeps each on one line."
         )
-        self.text = QPlainTextEdit(tabChangesFocus=True, accessibleName=self.tr("Names and terms"))
+        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.text.setAccessibleName(self.tr("Names and terms"))
         self.text.setPlaceholderText(self.tr("Type or paste them, one on each line"))
         self.text.setPlainText(as_list(load_terms()))
         self.text.textChanged.connect(self._count)

@@ -63,7 +63,8 @@ class StyleEditor(QDialog):
         self.finished.connect(self._ticker.stop)
 
     def _build(self) -> None:
-        self.styles = QComboBox(accessibleName=self.tr("Start from"))
+        self.styles = QComboBox()
+        self.styles.setAccessibleName(self.tr("Start from"))
         self.styles.activated.connect(self._start_from_chosen)
         self.delete_button = QPushButton(self.tr("Delete"), autoDefault=False)
         self.delete_button.clicked.connect(self._ask_to_delete)
@@ -85,7 +86,8 @@ class StyleEditor(QDialog):
         middle.addWidget(self.preview, 1)
 
         self.banners = BannerArea()
-        self.name = QLineEdit(accessibleName=self.tr("Save as"), maxLength=60)
+        self.name = QLineEdit(maxLength=60)
+        self.name.setAccessibleName(self.tr("Save as"))
         cancel = QPushButton(self.tr("Cancel"), autoDefault=False)
         cancel.clicked.connect(self.reject)
         self.save_button = styled(QPushButton(self.tr("Save style"), default=True), "primary")

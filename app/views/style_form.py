@@ -32,7 +32,9 @@ class ColourButton(QPushButton):
     chosen = Signal(str)
 
     def __init__(self, name: str) -> None:
-        super().__init__(autoDefault=False, accessibleName=name, toolTip=name)
+        super().__init__(autoDefault=False)
+        self.setAccessibleName(name)
+        self.setToolTip(name)
         self._colour = QColor()
         self.clicked.connect(self._choose)
 
@@ -62,7 +64,8 @@ class StyleForm(QTabWidget):
         self.edited = style
         self.fields: dict[str, QWidget] = {}
         self._showing = False
-        self.language = QComboBox(accessibleName=self.tr("Language"))
+        self.language = QComboBox()
+        self.language.setAccessibleName(self.tr("Language"))
         self.language.addItem(self.tr("Most languages"), "")
         for code, name in _LANGUAGES.items():
             self.language.addItem(self.tr(name), code)
@@ -159,7 +162,8 @@ class StyleForm(QTabWidget):
         return self.fields.setdefault(name, box)
 
     def _switch(self, name: str, label: str) -> QWidget:
-        box = QCheckBox(label, accessibleName=label)
+        box = QCheckBox(label)
+        box.setAccessibleName(label)
         box.toggled.connect(lambda on: self._set(name, on))
         return self.fields.setdefault(name, box)
 

@@ -262,6 +262,13 @@ def test_a_word_longer_than_a_line_is_divided_only_where_no_spelling_changes():
     ]
 
 
+def test_no_break_spaces_give_way_only_to_the_line_length():
+    pasted = "We waited on the pier until the last ferry had left the island.".replace(" ", "\xa0")
+    document = composed(spoken(f"It was 12\xa0km away. {pasted}"))
+    assert not hard_problems(document)
+    assert join_words(document.words) == "It was 12\xa0km away. " + pasted.replace("\xa0", " ")
+
+
 def test_a_saved_style_limits_words_per_cue():
     save_style(replace(load_style("vertical"), name="Shorts", words_per_cue=3))
     assert max(len(each.words) for each in composed(spoken(STORY), style="Shorts").cues) == 3

@@ -59,3 +59,13 @@ def test_near_misses(heard, offered):
     words = split_words(heard)
     misses = Glossary(TERMS).near_misses(words)
     assert [correction(words[first:stop], term) for first, stop, term in misses] == offered
+
+
+def test_a_short_name_is_offered_only_where_the_capital_means_a_name():
+    words = split_words("Tell me about Bell.")
+    assert Glossary(["Nell"]).near_misses(words) == [(3, 4, "Nell")]
+
+
+def test_a_table_with_only_its_heading_has_no_terms(tmp_path):
+    (tmp_path / "terms.csv").write_text("Term,Note\n")
+    assert read_terms(tmp_path / "terms.csv") == []

@@ -32,6 +32,12 @@ def output_of(program, *arguments):
     return subprocess.run(command, capture_output=True, check=True).stdout
 
 
+def turned(video, degrees, *output):
+    if b"-display_rotation" in output_of("ffmpeg", "-h", "long"):
+        return ffmpeg("-display_rotation", degrees, "-i", video, "-c", "copy", *output)
+    return ffmpeg("-i", video, "-c", "copy", "-metadata:s:v", f"rotate={degrees}", *output)
+
+
 def streams(path):
     return json.loads(output_of("ffprobe", "-show_streams", "-of", "json", path))["streams"]
 
@@ -108,10 +114,11 @@ def test_braces_survive_in_a_track(video, tmp_path, suffix, stored):
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv"])
-def test_a_track_keeps_the_rotation(video, tmp_path, suffix):
-    turned = ffmpeg("-i", video, "-c", "copy", "-metadata:s:v", "rotate=90", tmp_path / "in.mp4")
-    mux(turned, tmp_path / f"out{suffix}")
-    assert probe(tmp_path / f"out{suffix}").video.display_size == (180, 320)
+def test_a_track_keeps_the_rotation_and_timecode(video, tmp_path, suffix):
+    source = turned(video, 90, "-timecode", "10:00:00:00", tmp_path / "in.mp4")
+    mux(source, tmp_path / f"out{suffix}")
+    result = probe(tmp_path / f"out{suffix}")
+    assert (result.video.display_size, result.timecode) == ((180, 320), "10:00:00:00")
 
 
 def test_a_track_of_a_broadcast_starts_at_zero(sound, tmp_path):
@@ -125,8 +132,8 @@ def test_a_track_of_a_broadcast_starts_at_zero(sound, tmp_path):
 
 
 def test_a_codec_that_mp4_cannot_hold_is_named(tmp_path):
-    source = ffmpeg(*colour("navy"), "-c:v", "theora", tmp_path / "in.ogv")
-    with pytest.raises(WordcueError, match=r"MP4 cannot hold theora video.*MKV"):
+    source = ffmpeg(*colour("navy"), "-c:v", "flv", tmp_path / "in.flv")
+    with pytest.raises(WordcueError, match=r"MP4 cannot hold flv1? video.*MKV"):
         mux(source, tmp_path / "out.mp4")
     assert list(tmp_path.iterdir()) == [source]
 
@@ -146,15 +153,14 @@ def test_cues_are_burnt_into_exactly_their_frames(video, tmp_path, suffix):
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_turned_video_is_burnt_upright(tmp_path, degrees):
     marked = ffmpeg(*colour("navy"), "-vf", "drawbox=0:0:60:30:red:fill", *H264, tmp_path / "a.mp4")
-    turn = ("-c", "copy", "-metadata:s:v", f"rotate={degrees}")
-    turned = ffmpeg("-i", marked, *turn, tmp_path / "turned.mp4")
+    source = turned(marked, degrees, tmp_path / "turned.mp4")
     size = (320, 180) if degrees == 180 else (180, 320)
-    target = burn(turned, tmp_path / "out.mp4")
+    target = burn(source, tmp_path / "out.mp4")
     (stream,) = streams(target)
     assert (stream["width"], stream["height"]) == size
     assert "side_data_list" not in stream
     pictures = frames(target, *size)
-    assert np.abs(pictures[0] - frames(turned, *size)[0]).mean() < 2
+    assert np.abs(pictures[0] - frames(source, *size)[0]).mean() < 2
     rows, columns = np.nonzero(white(pictures[15]))
     assert rows.min() > 0.75 * size[1]
     assert np.ptp(columns) > 3 * np.ptp(rows)

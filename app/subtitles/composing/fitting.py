@@ -1,5 +1,6 @@
 """Dividing the rare word that is longer than a line, where that changes no spelling."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -16,8 +17,10 @@ def divide_long_words(words: Sequence[Word], limits: Limits) -> list[Word]:
         if len(word.text) <= limits.line_length:
             fitted.append(word)
             continue
-        pieces = _pieces(word.text, limits)
-        if len(pieces) == 1:
+        # Text from web pages can have no-break spaces throughout, and these have to give way.
+        spaced = re.findall("[^\xa0]+", word.text)
+        pieces = [piece for part in spaced for piece in _pieces(" " + part, limits)]
+        if len(pieces) < 2:
             fitted.append(word)
             continue
         parts = [
@@ -32,7 +35,7 @@ def divide_long_words(words: Sequence[Word], limits: Limits) -> list[Word]:
 def _pieces(text: str, limits: Limits) -> list[str]:
     pieces = []
     begins = breakable = 0
-    width = 0.0
+    width = -limits.narrow_width  # The space that the text starts with.
     for index, character in enumerate(text):
         after_text = index > begins + 1 and text[index - 1] != " "
         if after_text and (character == " " or may_break(text[index - 1], character)):

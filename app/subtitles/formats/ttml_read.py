@@ -216,7 +216,7 @@ class _Reader:
             return {"before": 6, "center": 3}.get(stated or "", 0) + column + 1, {}
         height = origin[1] + extent[1] * {"center": 0.5, "after": 1}.get(align, 0)
         row = 2 if height < 34 else 1 if height < 66 else 0
-        area = "{:g}% {:g}%|{:g}% {:g}%|{}".format(*origin, *extent, align)
+        area = "{:g}% {:g}%|{:g}% {:g}%|".format(*origin, *extent) + align
         return 3 * row + column + 1, {} if area in REGIONS else {"ttml.region": f"{row}|{area}"}
 
     def _percent(self, text: str | None) -> tuple[float, float] | None:

@@ -41,11 +41,11 @@ def write(document: Document, options: ExportOptions) -> str:
         segments.append(
             {"start": start, "end": end, "text": cue.text, **_set(more), "words": words}
         )
-    more = {"frame_rate": document.frame_rate, "start_timecode": document.start_timecode}
+    clock = {"frame_rate": document.frame_rate, "start_timecode": document.start_timecode}
     result = {
         "language": document.language,
         "text": join_words(document.words),
-        **_set(more),
+        **_set(clock),
         "segments": segments,
     }
     return json.dumps(result, ensure_ascii=False, indent=1) + "\n"

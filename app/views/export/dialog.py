@@ -88,7 +88,8 @@ class ExportDialog(QDialog):
         if layout := self.banners.layout():
             layout.setContentsMargins(0, 0, 0, 0)
 
-        self.path = QLineEdit(str(suggested_path), accessibleName=self.tr("Save as"))
+        self.path = QLineEdit(str(suggested_path))
+        self.path.setAccessibleName(self.tr("Save as"))
         self.path.textEdited.connect(self.banners.clear)
         self._browse = QPushButton(self.tr("Choose…"), autoDefault=False)
         self._browse.clicked.connect(self._choose_path)
@@ -97,7 +98,9 @@ class ExportDialog(QDialog):
         where.addWidget(self.path, 1)
         where.addWidget(self._browse)
 
-        self.progress = QProgressBar(visible=False, accessibleName=self.tr("Export progress"))
+        self.progress = QProgressBar()
+        self.progress.hide()
+        self.progress.setAccessibleName(self.tr("Export progress"))
         self._status = plain_label(role="muted")
         self.close_button = QPushButton(self.tr("Close"), autoDefault=False)
         self.close_button.clicked.connect(self.reject)
@@ -124,7 +127,7 @@ class ExportDialog(QDialog):
 
     @property
     def _typed(self) -> str:
-        return self.path.text().strip()
+        return str(self.path.text()).strip()
 
     def _offer_video(self, source: work.Source) -> None:
         if source.media and source.media.video:

@@ -1,6 +1,6 @@
 """The choices for each kind of export, with a preview beside them."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QCoreApplication, Signal
 from PySide6.QtGui import QFontDatabase, QImage, QTransform
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -23,6 +23,10 @@ from app.workers.export import Preview, Request, Source
 _CHOICES_WIDTH = 280
 
 
+def _tr(text: str) -> str:
+    return QCoreApplication.translate("Export", text)
+
+
 class Page(QWidget):
     """A format, the options that apply to it, and a preview."""
 
@@ -35,7 +39,8 @@ class Page(QWidget):
         super().__init__()
         self._document, self._formats = document, formats
         self._has_speakers = any(cue.words[0].speaker for cue in document.cues if cue.words)
-        self.format = QComboBox(accessibleName=self.tr("Format"), maxVisibleItems=len(formats))
+        self.format = QComboBox(maxVisibleItems=len(formats))
+        self.format.setAccessibleName(self.tr("Format"))
         for suffix, (name, _) in formats.items():
             self.format.addItem(f"{name} ({suffix})", suffix)
         self.format.currentIndexChanged.connect(self._choice_changed)
@@ -106,17 +111,16 @@ class TextPage(Page):
 
 class SubtitlesPage(TextPage):
     def __init__(self, document: Document) -> None:
-        tr = SubtitlesPage.tr
         super().__init__(
             document,
             {
-                ".srt": ("SRT", tr("Works in nearly every player, site and video editor.")),
-                ".vtt": ("WebVTT", tr("For the web. Holds speakers, positions and word times.")),
-                ".ass": ("ASS", tr("Carries the style’s look: font, colours and position.")),
-                ".ttml": ("TTML", tr("IMSC 1.1, for broadcasters and streaming services.")),
-                ".sbv": ("SBV", tr("YouTube’s plain format.")),
-                ".json": ("JSON", tr("Every word with its times, as Whisper tools read it.")),
-                ".csv": ("CSV", tr("One row for each cue, for spreadsheets.")),
+                ".srt": ("SRT", _tr("Works in nearly every player, site and video editor.")),
+                ".vtt": ("WebVTT", _tr("For the web. Holds speakers, positions and word times.")),
+                ".ass": ("ASS", _tr("Carries the style’s look: font, colours and position.")),
+                ".ttml": ("TTML", _tr("IMSC 1.1, for broadcasters and streaming services.")),
+                ".sbv": ("SBV", _tr("YouTube’s plain format.")),
+                ".json": ("JSON", _tr("Every word with its times, as Whisper tools read it.")),
+                ".csv": ("CSV", _tr("One row for each cue, for spreadsheets.")),
             },
         )
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -154,13 +158,12 @@ class SubtitlesPage(TextPage):
 
 class TranscriptPage(TextPage):
     def __init__(self, document: Document, title: str) -> None:
-        tr = TranscriptPage.tr
         super().__init__(
             document,
             {
-                ".docx": ("Word", tr("Paragraphs, with italics and your highlights.")),
-                ".txt": (tr("Plain text"), tr("Paragraphs and nothing else.")),
-                ".md": ("Markdown", tr("Paragraphs, for notes and the web.")),
+                ".docx": ("Word", _tr("Paragraphs, with italics and your highlights.")),
+                ".txt": (_tr("Plain text"), _tr("Paragraphs and nothing else.")),
+                ".md": ("Markdown", _tr("Paragraphs, for notes and the web.")),
             },
         )
         self.title = QLineEdit(title, placeholderText=self.tr("None"), clearButtonEnabled=True)
@@ -193,18 +196,18 @@ class TranscriptPage(TextPage):
 
 class VideoPage(Page):
     def __init__(self, document: Document, sample: Cue | None) -> None:
-        tr = VideoPage.tr
         look = LookPreview()
         super().__init__(
             document,
             {
-                ".mp4": ("MP4", tr("Plays on phones and on the web.")),
-                ".mkv": ("MKV", tr("Holds any video and audio, and styled tracks.")),
+                ".mp4": ("MP4", _tr("Plays on phones and on the web.")),
+                ".mkv": ("MKV", _tr("Holds any video and audio, and styled tracks.")),
             },
             look,
         )
         self._look, self._sample = look, sample
-        self.burn = QRadioButton(self.tr("Burn into the picture"), checked=True)
+        self.burn = QRadioButton(self.tr("Burn into the picture"))
+        self.burn.setChecked(True)
         self.track = QRadioButton(self.tr("Add as a track"))
         for button, meaning in (
             (self.burn, self.tr("Always shown, in the style’s look. The video is encoded again.")),
