@@ -33,7 +33,8 @@ _LAYOUT_PIXELS = 100
 class _Shapes(NamedTuple):
     """A cue as outlines, in pixels from the picture's corner."""
 
-    edge: QPainterPath
+    edges: list[QPainterPath]
+    """One for each word, which Qt fills three times as fast as one path of them all."""
     words: list[QPainterPath]
     bounds: QRectF
     emoji: list[tuple[QRectF, QImage]]
@@ -73,7 +74,9 @@ def draw_cues(
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(offset)
-        painter.fillPath(shapes.edge, QColor(style.look.edge_colour))
+        for edge in shapes.edges:
+            painter.fillPath(edge, QColor(style.look.edge_colour))
+            drawn |= edge.boundingRect().translated(offset)
         spoken = spoken_word(cue, style, time)
         for index, outline in enumerate(shapes.words):
             colour = style.look.highlight_colour if index == spoken else style.look.colour
@@ -84,7 +87,6 @@ def draw_cues(
             painter.drawImage(place, image)
             drawn |= place.translated(offset)
         painter.restore()
-        drawn |= shapes.edge.boundingRect().translated(offset)
     return drawn
 
 
@@ -154,16 +156,15 @@ def _shapes(
         boxes.addRect(box.adjusted(-place.edge, -place.edge, place.edge, place.edge))
         bounds |= box
 
-    edge = boxes if look.edge == "box" else QPainterPath()
+    edges = [boxes] if look.edge == "box" else []
     if look.edge == "outline" and place.edge:
         stroker = QPainterPathStroker()
         stroker.setWidth(2 * place.edge)
         stroker.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        for outline in outlines:
-            edge.addPath(stroker.createStroke(outline))
-    for path in (edge, *outlines):
+        edges = [stroker.createStroke(outline) for outline in outlines]
+    for path in (*edges, *outlines):
         path.setFillRule(Qt.FillRule.WindingFill)
-    return _Shapes(edge, outlines, bounds, emoji)
+    return _Shapes(edges, outlines, bounds, emoji)
 
 
 def _lay_out(
