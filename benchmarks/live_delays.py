@@ -55,6 +55,5 @@ def print_delays(events, labels):
     delays = word_delays(events, labels)
     print(f"{len(delays)} of {len(labels)} words recognised")
     for name, values in zip(("first showing", "commit"), zip(*delays, strict=True), strict=True):
-        print(
-            f"delay to {name}: median {median(values):.2f} s, 90 % {quantiles(values, n=10)[-1]:.2f} s"
-        )
+        slow = quantiles(values, n=10)[-1]
+        print(f"delay to {name}: median {median(values):.2f} s, nine in ten within {slow:.2f} s")

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def keep_awake() -> Iterator[None]:
-    """Hold off automatic sleep, where the system allows it. The screen may still turn off."""
+def keep_awake(*, screen: bool = False) -> Iterator[None]:
+    """Hold off automatic sleep, or the screen saver too, where the system allows it."""
     # Imported here so that the window opens without it.
     from wakepy import keep
 
     # A server or container has no power manager to ask, and that is no reason for a warning.
     logging.getLogger("wakepy").setLevel(logging.CRITICAL)
-    with keep.running(on_fail="pass"):
+    with (keep.presenting if screen else keep.running)(on_fail="pass"):
         yield

@@ -62,6 +62,10 @@ def repair(clip: Clip, heard: Heard, hear: Hear, depth: int = 0) -> Passage:
     return Passage(put_in_order(words, 0, clip.duration), markers, heard.language)
 
 
+def needs_repair(clip: Clip, heard: Heard) -> bool:
+    return not heard.complete or _is_crammed(heard) or any(_missed_speech(clip, heard))
+
+
 def cut_loop(words: list[Word]) -> list[Word]:
     """Return the words with a repeating tail said only once."""
     # The last word may be cut off in the middle.

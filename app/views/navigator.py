@@ -224,6 +224,7 @@ class Navigator(QStackedWidget):
             live = self._live = LivePage()
             inventory = self._services.inventory
             inventory.changed.connect(lambda: live.use_glossary(inventory.terms))
+            inventory.device_chosen.connect(live.choose_device)
             self._live.finished.connect(self._keep_recording)
             self._live.abandoned.connect(self.show_start)
             self._live.device_changed.connect(self.device_changed)

@@ -1,5 +1,6 @@
 """Runs the live job off the GUI thread, and remembers the choices made for it."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from app.base.awake import keep_awake
 from app.media.microphone_state import DEFAULT_INPUT, InputsListed, MicrophoneError
 from app.models.store import installed_models
 from app.speech.events import Notice
@@ -36,6 +38,7 @@ class LiveWorker(QObject):
         self._settings = LiveSettings.load()
         self._input_is_remembered = True
         self._task: Task | None = None
+        self._screen_task: Task | None = None
         self.control = LiveControl()
 
     @property
@@ -74,6 +77,11 @@ class LiveWorker(QObject):
         else:
             run_task(self, lambda _: _inputs(), self.reported.emit)
 
+    def keep_screen_on(self, on: bool) -> None:
+        if self._screen_task:
+            self._screen_task.abandon()
+        self._screen_task = run_task(self, _hold_screen) if on else None
+
     def skip_the_rest(self) -> None:
         if self._task:
             self._task.cancel()
@@ -90,6 +98,12 @@ class LiveWorker(QObject):
 
     def _finish(self, result: "LiveResult") -> None:
         self.finished.emit(result.project, result.recording_failure)
+
+
+def _hold_screen(run: Run) -> None:
+    with keep_awake(screen=True):
+        while not run.cancel.cancelled:
+            time.sleep(0.2)
 
 
 def _inputs() -> InputsListed:

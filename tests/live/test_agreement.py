@@ -21,6 +21,15 @@ def test_words_are_committed_once_two_passes_agree_and_more_follows():
     assert join_words(agreement.tentative) == "be cold"
 
 
+def test_a_doubted_word_waits_for_a_third_pass():
+    agreement = Agreement()
+    guess = [Word(text, 0, 0, confidence=odds) for text, odds in [("In", 0.9), ("Perth", 0.4)]]
+    guess += split_words("we met")
+    assert join_words(agreement.propose(guess)) == ""
+    assert join_words(agreement.propose(guess)) == "In"
+    assert join_words(agreement.propose(guess[1:])) == "Perth we"
+
+
 @pytest.mark.parametrize(
     ("committed", "heard", "following"),
     [

@@ -16,10 +16,12 @@ from app.models.install import install_model
 from app.project.file import Project
 from app.speech.live.automatic_model import Trial, Trials, pick_model
 from app.speech.live.events import Heard, LiveControl, LiveText, ModelInUse, RecognitionFailed
-from app.speech.live.follower import LONGEST_UTTERANCE
 from app.speech.live.recognition import Recognition
 from app.speech.live.saving import LiveWriter
+from app.speech.live.utterances import LONGEST_UTTERANCE
+from app.speech.loaded_models import LoadedModels
 from app.speech.options import JobOptions
+from app.speech.passage import Heard as Pass
 from app.speech.transcriber import Transcriber
 from app.subtitles.model import join_words
 from tests.live.sentences import BOTH, STORY, THANKS
@@ -73,6 +75,23 @@ def test_words_are_committed_as_they_are_said_and_timed_at_the_pause(installed_t
     second = next(word for word in talk.words if word.text == "This")
     assert (talk.words[0].start, second.start) == pytest.approx([s for s, _ in spans], abs=0.15)
     assert talk.document.language == "en" and len(talk.document.cues) >= 2
+
+
+def test_a_model_that_stops_after_the_lead_in_hears_the_utterance_alone(
+    installed_tiny, tmp_path, monkeypatch
+):
+    hear, prefixes = LoadedModels.hear, []
+
+    def stop_early(models, clips, request, options):
+        if not request.prefix:
+            return hear(models, clips, request, options)
+        prefixes.append(request.prefix)
+        return [Pass([], "en")]
+
+    monkeypatch.setattr(LoadedModels, "hear", stop_early)
+    talk = Talk(tmp_path, "whisper-tiny").give(narrate([THANKS, STORY], pause=1.2)[0], step=6)
+    assert "important message" in prefixes[-1]
+    assert word_error_rate(BOTH, talk.text) < 0.2
 
 
 def test_a_backlog_is_caught_up_in_bounded_pieces(installed_tiny, tmp_path):

@@ -1,10 +1,13 @@
 """The Live layout, worked as a user does, with speech played into a real sound server."""
 
 import threading
+from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import pytest
 import soundfile
+import wakepy
 from PySide6.QtCore import Qt
 
 from app.project.library import describe_project
@@ -145,10 +148,38 @@ def test_a_recording_that_was_cut_off_is_offered_back(qtbot, open_window, page, 
     assert unfinished_recordings() == []
 
 
-def test_a_glossary_edited_while_recording_reaches_the_model(window, page, wait):
+def test_the_glossary_and_the_device_are_changed_while_recording(window, page, wait, monkeypatch):
+    set_options, given = Transcriber.set_options, []
+    monkeypatch.setattr(
+        Transcriber, "set_options", lambda *both: (given.append(both[1]), set_options(*both))
+    )
     save_terms(["Okonkwo"])
     window.services.inventory.refresh()
-    wait(lambda: page._worker.control.vocabulary == ("Okonkwo",))
+    window.services.inventory.choose_device("cpu")
+    wait(lambda: any((each.vocabulary, each.device) == (("Okonkwo",), "cpu") for each in given))
+    assert page.bar.state.text() == "Recording"
+
+
+def test_the_computer_stays_awake_and_so_does_a_screen_with_captions(
+    pulse, window, wait, monkeypatch
+):
+    held = set()
+
+    @contextmanager
+    def hold(mode, **_):
+        held.add(mode)
+        yield
+        held.remove(mode)
+
+    # A test machine has no power manager to ask.
+    for mode in ("running", "presenting"):
+        monkeypatch.setattr(wakepy.keep, mode, partial(hold, mode))
+    page = press_record(window)
+    wait(lambda: held == {"running"})
+    click(page.bar.captions)
+    wait(lambda: held == {"running", "presenting"})
+    click(page.bar.stop)
+    wait(lambda: not held)
 
 
 def test_the_tail_is_faint_and_replaced_and_markup_stays_text(qtbot):

@@ -1,6 +1,7 @@
 """Commits the words on which two successive passes over an utterance agree.
 
-This is the LocalAgreement policy of Liu, Spanakis and Niehues (2020).
+This is the LocalAgreement policy of Liu, Spanakis and Niehues (2020). A word that the model
+doubts waits for a third pass, as what follows often changes it.
 """
 
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from rapidfuzz.distance import Levenshtein
 
 from app.subtitles.model import Word
 from app.subtitles.text import UNSPACED
+
+_SURE = 0.7
 
 
 def letters(word: Word) -> str:
@@ -48,15 +51,28 @@ class Agreement:
     def __init__(self, committed: Sequence[Word] = ()) -> None:
         self.committed = list(committed)
         self.tentative: list[Word] = []
+        self._confirmed_once = 0
+        """How many of the tentative words the last two passes agreed on."""
+
+    def forget_guesses(self) -> None:
+        self.tentative, self._confirmed_once = [], 0
 
     def propose(self, following: Sequence[Word]) -> list[Word]:
         """Take a new guess at the words after the committed ones. Return those it confirms."""
-        count = 0
+        agreed = 0
         # The last word may be cut in half, and its punctuation depends on what comes next.
         for old, new in zip(self.tentative, following[:-1], strict=False):
             if letters(old) != letters(new):
                 break
+            agreed += 1
+        count = min(agreed, self._confirmed_once)
+        while count < agreed and not _is_doubtful(following[count]):
             count += 1
         confirmed, self.tentative = list(following[:count]), list(following[count:])
+        self._confirmed_once = agreed - count
         self.committed += confirmed
         return confirmed
+
+
+def _is_doubtful(word: Word) -> bool:
+    return word.confidence is not None and word.confidence < _SURE

@@ -48,9 +48,9 @@ class LiveControl(RecorderControl):
     model: str | None = None
     """None picks an installed model that this computer keeps up with."""
     languages: tuple[str, ...] | None = None
-    """None keeps those that the job was started with."""
+    """None keeps what the job was started with, as it does for the next two."""
+    device: str | None = None
     vocabulary: tuple[str, ...] | None = None
-    """The glossary, once it has been edited during the recording."""
     offer_back: bool = False
     """The recording will end without all of its text, so the next start is to offer it."""
 

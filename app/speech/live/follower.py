@@ -7,12 +7,16 @@ from app.engine.vad import VoiceDetector
 from app.speech.live.events import LiveText
 from app.speech.live.passes import Passes
 from app.speech.live.streaming import Streaming
-from app.speech.live.utterances import LiveDetector, LiveUtterance, UtteranceCutter, join_closed
+from app.speech.live.utterances import (
+    LONGEST_UTTERANCE,
+    LiveDetector,
+    LiveUtterance,
+    UtteranceCutter,
+    join_closed,
+)
 from app.speech.passage import Passage
 from app.speech.transcriber import Transcriber
 from app.subtitles.model import Word
-
-LONGEST_UTTERANCE = 24.0
 
 
 class Follower:

@@ -2,13 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
+from app.align.clip import Clip
+from app.align.ordering import put_in_order
 from app.speech.live.agreement import Agreement, words_after
 from app.speech.live.events import LiveText
 from app.speech.live.language import LiveLanguage
+from app.speech.live.lead_in import LeadIn
 from app.speech.live.timing import time_committed
 from app.speech.live.utterances import LiveUtterance
 from app.speech.passage import Passage, Request
+from app.speech.repair import needs_repair
 from app.speech.transcriber import Transcriber
+from app.speech.utterances import join_clips
 from app.subtitles.model import Word, join_words
 
 # Passes that are closer together agree on more mistakes, and keep a laptop's fan running.
@@ -25,18 +32,16 @@ class Passes:
         self._language = LiveLanguage(transcriber)
         self._agreement = Agreement(committed)
         self._next_pass = _FIRST_PASS_SECONDS
+        self._lead_in: LeadIn | None = None
 
     def hear(self, utterance: LiveUtterance) -> None:
         clip, agreement = utterance.clip, self._agreement
         if clip.duration < self._next_pass:
             return
         self._next_pass = clip.duration + _STEP_SECONDS
-        prefix = join_words(agreement.committed) if self._transcriber.takes_prefix else ""
-        request = Request(language=self._language.of(clip), timed=False, quick=True, prefix=prefix)
-        words = self._transcriber.hear_clips([clip], request)[0].words
-        following = words if prefix else words_after(agreement.committed, words)
+        following = self._guess_following(clip)
         if not self._language.is_sure(clip):
-            agreement.tentative = []
+            agreement.forget_guesses()
         confirmed = agreement.propose(following)
         self._show(LiveText(tuple(confirmed), tuple(agreement.tentative)))
 
@@ -45,10 +50,51 @@ class Passes:
 
     def close(self, utterance: LiveUtterance) -> Passage:
         clip, committed = utterance.clip, self._agreement.committed
-        request = Request(language=self._language.of(clip))
-        heard = self._transcriber.hear_clips([clip], request)[0].shifted(utterance.start)
+        language = self._language.of(clip)
+        heard = (
+            self._hear_as_continuation(clip, language)
+            or self._transcriber.hear_clips([clip], Request(language=language))[0]
+        )
         rest = words_after(committed, heard.words)
         self._show(LiveText(tuple(rest), closed=True))
         self._language.close(clip, heard.language)
         self.drop()
+        if self._transcriber.takes_prefix and not self._transcriber.options.translate:
+            self._lead_in = LeadIn.after(self._lead_in, clip, heard)
+        heard = heard.shifted(utterance.start)
         return time_committed([*committed, *rest], heard, utterance, self._transcriber)
+
+    def _guess_following(self, clip: Clip) -> list[Word]:
+        request = Request(language=self._language.of(clip), timed=False, quick=True)
+        known = self._agreement.committed
+        if not self._transcriber.takes_prefix:
+            return words_after(known, self._transcriber.hear_clips([clip], request)[0].words)
+        if lead_in := self._lead_in_for(clip, request.language):
+            clip, known = join_clips([lead_in.clip, clip]), [*lead_in.words, *known]
+        request = replace(request, prefix=join_words(known))
+        return self._transcriber.hear_clips([clip], request)[0].words
+
+    def _hear_as_continuation(self, clip: Clip, language: str | None) -> Passage | None:
+        """Return None unless the words cover the speech: given a start, a model may stop early."""
+        transcriber, lead_in = self._transcriber, self._lead_in_for(clip, language)
+        if lead_in is None:
+            return None
+        clips = [join_clips([lead_in.clip, clip])]
+        request = Request(language=language, prefix=join_words(lead_in.words))
+        heard = transcriber.using_models(
+            lambda models: models.hear(clips, request, transcriber.options)[0]
+        )
+        if not (heard.words and heard.complete):
+            return None
+        words = Passage(heard.words, [], language).shifted(-lead_in.clip.duration).words
+        if not heard.aligned:
+            words = transcriber.time_words(clip.samples, 0, words, language)
+        heard = replace(heard, words=put_in_order(words, 0, clip.duration), aligned=True)
+        return None if needs_repair(clip, heard) else Passage(heard.words, [], language)
+
+    def _lead_in_for(self, clip: Clip, language: str | None) -> LeadIn | None:
+        lead_in = self._lead_in
+        if lead_in is None or lead_in.language != language:
+            return None
+        fits = lead_in.clip.duration + clip.duration <= self._transcriber.max_seconds
+        return lead_in if fits else None

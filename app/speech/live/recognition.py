@@ -20,8 +20,9 @@ from app.speech.live.events import (
     ModelInUse,
     RecognitionFailed,
 )
-from app.speech.live.follower import LONGEST_UTTERANCE, Follower
+from app.speech.live.follower import Follower
 from app.speech.live.saving import LiveWriter
+from app.speech.live.utterances import LONGEST_UTTERANCE
 from app.speech.options import JobOptions
 from app.speech.passage import Passage
 from app.speech.transcriber import Transcriber
@@ -74,10 +75,11 @@ class Recognition:
         self._give_up()
 
     def _choice(self) -> object:
-        return self._control.model, self._control.languages
+        return self._control.model, self._control.languages, self._control.device
 
     def _prepare(self, transcriber: Transcriber, options: JobOptions) -> None:
         self.failure = None
+        options = replace(options, device=self._control.device or options.device)
         if self._control.languages is not None:
             options = replace(options, languages=self._control.languages)
         model = self._control.model or pick_model(options, self._cancel)

@@ -9,6 +9,7 @@ from app.base.audio import Samples
 from app.engine.vad import FRAME_SAMPLES, FRAME_SECONDS, VoiceDetector
 from app.speech.utterances import join_clips
 
+LONGEST_UTTERANCE = 24.0
 _STARTS_ABOVE = 0.5
 _STOPS_BELOW = 0.35
 _PEAK_DECAY_PER_FRAME = 0.99

@@ -71,6 +71,9 @@ class LivePage(QWidget):
         self._worker.shutdown()
         self._close_captions()
 
+    def choose_device(self, device_id: str) -> None:
+        self._worker.control.device = device_id
+
     def use_glossary(self, terms: tuple[str, ...]) -> None:
         self._worker.control.vocabulary = terms
 
@@ -236,6 +239,8 @@ class LivePage(QWidget):
             self.start(*self._request)
 
     def _show_captions(self, shown: bool) -> None:
+        # Nobody touches the computer during a talk.
+        self._worker.keep_screen_on(shown)
         if shown:
             self.captions.show()
         else:
