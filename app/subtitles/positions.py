@@ -79,7 +79,8 @@ class Index:
 
     @cached_property
     def _latest_ends(self) -> list[float]:
-        return list(accumulate([cue.end for cue in self.cues], max))
+        latest = 0.0
+        return [latest := (cue.end if cue.end > latest else latest) for cue in self.cues]
 
     @property
     def end(self) -> float:

@@ -1,10 +1,13 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from app.views.editor.cue_model import Column
 from app.views.editor.playback_actions import REWIND_SECONDS
 from tests.support.editor import make_project, press, said, write
+from tests.support.media import ffmpeg
+from tests.support.window import PATIENCE
 
 
 def lit_words(edit):
@@ -93,12 +96,43 @@ def test_the_picture_shows_the_video_and_the_subtitle_where_it_belongs(with_vide
         return [image.copy(0, top, picture.width(), height) for top in (0, height)]
 
     editor.wait(lambda: editor.player.frame.startTime() == 1_000_000)
+    picture.scaler.clear()
+    with editor.qtbot.waitSignal(picture.scaler.ready, timeout=PATIENCE):
+        editor.player.frame_changed.emit()
     top, bottom = halves()
     press("F2")
     write(" Yes")
     assert halves()[0] == top and halves()[1] != bottom
     press("Ctrl+T")
     assert halves()[0] != top
+
+
+@pytest.mark.parametrize(
+    ("encoding", "turn"),
+    [
+        (("-pix_fmt", "yuv420p"), 0),
+        (("-pix_fmt", "yuv420p"), 90),
+        (("-pix_fmt", "yuv420p10le"), 270),
+        (("-c:v", "prores"), 180),
+        (("-c:v", "png"), 90),
+    ],
+)
+def test_the_picture_has_the_colours_and_the_turn_that_ffmpeg_gives_it(
+    open_editor, tmp_path, encoding, turn
+):
+    bars = ffmpeg("-f", "lavfi", "-i", "smptebars=size=322x242:d=1", *encoding, tmp_path / "a.mov")
+    video = ffmpeg("-i", bars, "-c", "copy", "-metadata:s:v", f"rotate={turn}", tmp_path / "b.mov")
+    editor = open_editor(make_project([], video))
+    editor.wait(lambda: editor.panes.picture.scaler.image)
+    shown = editor.panes.picture.scaler.image
+    wanted = QImage(str(ffmpeg("-i", video, "-frames:v", 1, tmp_path / "frame.png")))
+    assert shown.width() / shown.height() == pytest.approx(wanted.width() / wanted.height(), 0.02)
+    for x, y in ((0.22, 0.22), (0.5, 0.5), (0.5, 0.22)):
+        ours, theirs = (
+            image.pixelColor(int(x * image.width()), int(y * image.height())).getRgb()
+            for image in (shown, wanted)
+        )
+        assert ours == pytest.approx(theirs, abs=8)
 
 
 def test_without_a_recording_playing_says_what_to_do(editor):

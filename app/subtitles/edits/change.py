@@ -1,7 +1,9 @@
 """The difference between two documents, which can be applied to a third."""
 
-from collections.abc import Collection, Iterable
-from operator import attrgetter
+from bisect import insort
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress, count
+from operator import attrgetter, is_not
 from typing import Any
 
 from msgspec import Struct
@@ -60,9 +62,13 @@ def difference(old: Document, new: Document) -> Change:
     upserted: list[Cue] = []
     left: dict[int, Cue] = {}
     if old.cues is not new.cues:
-        left = {cue.id: cue for cue in old.cues}
+        head = _count_same(old.cues, new.cues)
+        tail = _count_same(old.cues[head:][::-1], new.cues[head:][::-1])
+        left = {cue.id: cue for cue in old.cues[head : len(old.cues) - tail]}
         upserted = [
-            cue for cue in new.cues if (was := left.pop(cue.id, None)) is not cue and was != cue
+            cue
+            for cue in new.cues[head : len(new.cues) - tail]
+            if (was := left.pop(cue.id, None)) is not cue and was != cue
         ]
     details = {
         name: getattr(new, name) for name in _DETAILS if getattr(new, name) != getattr(old, name)
@@ -71,12 +77,19 @@ def difference(old: Document, new: Document) -> Change:
     return Change(tuple(upserted), frozenset(left), details, after - before, before - after)
 
 
+def _count_same(old: Sequence[Cue], new: Sequence[Cue]) -> int:
+    """Count the leading cues that are the same objects. Every key press comes here."""
+    return next(compress(count(), map(is_not, old, new)), min(len(old), len(new)))
+
+
 def with_cues(document: Document, cues: Iterable[Cue], removed: Collection[int] = ()) -> Document:
-    """Return the document with these cues added, or in place of those that have their ids."""
+    """Return an ordered document with these cues added, or in place of those with their ids."""
     new = {cue.id: cue for cue in cues}
     gone = new.keys() | removed
     kept = [cue for cue in document.cues if cue.id not in gone]
-    return replace(document, cues=tuple(sorted([*kept, *new.values()], key=cue_order)))
+    for cue in sorted(new.values(), key=cue_order):
+        insort(kept, cue, key=cue_order)
+    return replace(document, cues=tuple(kept))
 
 
 def in_order(document: Document) -> Document:

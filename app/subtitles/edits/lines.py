@@ -19,7 +19,8 @@ def wrapped(document: Document, cue: Cue) -> Cue:
     if len(dashes) > 1 and dashes[0] == 0:
         return replace(cue, words=_broken_at(cue.words, dashes[1:]), dashed=False)
     flat = replace(cue, words=_broken_at(cue.words, ()), dashed=False)
-    best = break_lines(flat, document)
+    # Cuts do not bear on line breaks, and a film's worth of them takes time to prepare.
+    best = break_lines(flat, replace(document, shot_changes=()))
     if best is None or len(best.words) != len(cue.words):
         return replace(flat, words=_broken_at(cue.words, _even_breaks(document, cue.words)))
     return best

@@ -13,7 +13,7 @@ from app.views.editor.reviewer import Reviewer
 from app.views.editor.workspace import Workspace
 from app.views.theme import colours, notifier, styled
 
-_CACHED_ROWS = 300
+_CACHED_ROWS = 48
 _Flag = QItemSelectionModel.SelectionFlag
 
 
@@ -53,6 +53,7 @@ class CueList(QTableView):
             reviewer.marks_changed,
         ):
             signal.connect(self.viewport().update)
+        workspace.times_changed.connect(self._rows.clear)
         workspace.times_changed.connect(self._fit_columns)
         notifier().changed.connect(self._rows.clear)
         self._follow_change()
@@ -70,24 +71,26 @@ class CueList(QTableView):
         count, selected = len(session.document.cues), set(session.selection.cue_ids)
         playing = self._workspace.spoken if self._workspace.player.playing else None
         spoken_row, spoken = (-1, None) if playing is None else session.index.locate(playing)
+        tint = colours().selection if self.hasFocus() else colours().accent_soft
         with QPainter(self.viewport()) as painter:
             if not count:
                 painter.setPen(colours().muted)
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self._hint())
                 return
-            row = self.rowAt(area.top())
-            while 0 <= row < count and (cells := self.cells(row))[0].top() <= area.bottom():
-                line = QRect(0, cells[0].top(), self.viewport().width(), cells[0].height())
-                if session.document.cues[row].id in selected:
-                    painter.fillRect(
-                        line, colours().selection if self.hasFocus() else colours().accent_soft
-                    )
-                if row == session.row:
-                    painter.fillRect(0, line.top(), 3, line.height(), colours().accent)
-                painter.fillRect(0, line.bottom(), line.width(), 1, colours().window)
+            first, width = self.rowAt(area.top()), self.viewport().width()
+            if first < 0:
+                return
+            top, height = self.rowViewportPosition(first), self.rowHeight(first)
+            cells = [cell.translated(0, -top) for cell in self.cells(first)]
+            painter.translate(0, top)
+            for row in range(first, min(first + (area.bottom() - top) // height + 1, count)):
+                ground = tint if session.document.cues[row].id in selected else colours().surface
                 word = spoken if row == spoken_row else None
-                self._row(row).paint(painter, self._workspace, row, cells, word)
-                row += 1
+                self._row(row).paint(painter, self._workspace, row, cells, ground, word)
+                if row == session.row:
+                    painter.fillRect(0, 0, 3, height, colours().accent)
+                painter.fillRect(0, height - 1, width, 1, colours().window)
+                painter.translate(0, height)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -129,12 +132,12 @@ class CueList(QTableView):
 
     def _row(self, row: int) -> CueRow:
         cue, findings = self._session.document.cues[row], self._reviewer.of_row(row)
-        drawn = self._rows.get(cue.id)
-        if drawn is None or drawn.cue is not cue or drawn.findings is not findings:
-            if len(self._rows) > _CACHED_ROWS:
-                self._rows.clear()
-            speed = self._model.speed_text(cue)
-            drawn = self._rows[cue.id] = CueRow(cue, findings, speed, self.font(), self._lines)
+        drawn = self._rows.pop(cue.id, None)
+        if drawn is None or drawn.cue is not cue or drawn.findings != findings:
+            drawn = CueRow(cue, findings, self._model.speed_text(cue), self.font(), self._lines)
+        self._rows[cue.id] = drawn
+        if len(self._rows) > _CACHED_ROWS:
+            del self._rows[next(iter(self._rows))]
         return drawn
 
     def _follow_change(self) -> None:

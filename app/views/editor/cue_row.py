@@ -1,9 +1,17 @@
-"""One row of the cue list, laid out once and drawn many times."""
+"""One row of the cue list, drawn once and shown many times."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtCore import QPointF, QRect, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QPainter,
+    QPixmap,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
 
 from app.subtitles.model import Cue, join_words
 from app.subtitles.review import Finding
@@ -22,6 +30,7 @@ _MARK_WIDTH = 26
 class CueRow:
     def __init__(self, cue: Cue, findings: list[Finding], speed: str, font: QFont, lines: int):
         self.cue, self.findings, self._speed = cue, findings, speed
+        self._drawn: tuple[object, QPixmap] | None = None
         self._rules = {found.problem.rule: found for found in findings if found.problem}
         texts = [join_words(line) for line in cue.lines]
         text = "\u2028".join([*texts[: lines - 1], "   ".join(texts[lines - 1 :])]).rstrip("\u2028")
@@ -58,10 +67,31 @@ class CueRow:
         workspace: Workspace,
         row: int,
         cells: Sequence[QRect],
+        ground: QColor,
         spoken: int | None,
     ) -> None:
+        """Paint at the top of the painter's space, in which the cells lie."""
+        ratio = painter.device().devicePixelRatioF()
+        state = (cells, ratio, ground, spoken, workspace.session.speakers)
+        if self._drawn is None or self._drawn[0] != state:
+            picture = QPixmap(
+                QSize(max(cell.right() for cell in cells) + 1, cells[0].height()) * ratio
+            )
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(ground)
+            with QPainter(picture) as on_picture:
+                on_picture.setFont(painter.font())
+                self._draw(on_picture, workspace, cells, spoken)
+            self._drawn = (state, picture)
+        painter.drawPixmap(0, 0, self._drawn[1])
+        # Left out of the picture, since a split changes the number of every later cue.
+        painter.setPen(colours().muted)
+        painter.drawText(cells[Column.NUMBER].translated(PADDING + 4, 0), _LEFT, str(row + 1))
+
+    def _draw(
+        self, painter: QPainter, workspace: Workspace, cells: Sequence[QRect], spoken: int | None
+    ) -> None:
         cue, muted = self.cue, colours().muted
-        _stack(painter, cells[Column.NUMBER].translated(4, 0), [(str(row + 1), muted)])
         times = [(workspace.format_time(time), muted) for time in (cue.start, cue.end)]
         _stack(painter, cells[Column.TIMES], times)
         length = (f"{cue.duration:.2f} s", self._colour("max_duration", "min_duration", "order"))
@@ -84,12 +114,10 @@ class CueRow:
         if cue.top:
             right -= _MARK_WIDTH
             icon("top", "muted").paint(painter, QRect(right + 2, cell.center().y() - 7, 16, 16))
-        painter.save()
         painter.setClipRect(cell.adjusted(0, 0, right - cell.right(), 0))
         painter.setPen(colours().text)
         shown = [] if spoken is None else [self._range(spoken, spoken_format())]
         self._layout.draw(painter, self._origin(cell), shown)
-        painter.restore()
 
     def _origin(self, cell: QRect) -> QPointF:
         return QPointF(

@@ -1,15 +1,16 @@
 """The video, with the subtitles drawn on it as they will be exported."""
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from app.render.caption import draw_cue
+from app.render.caption import draw_cues
 from app.subtitles.model import Cue
 from app.views.editor.media import Media
 from app.views.editor.session import Update
 from app.views.editor.workspace import Workspace
 from app.views.theme import colours
+from app.workers.frames import FrameScaler
 
 
 class Picture(QWidget):
@@ -21,7 +22,8 @@ class Picture(QWidget):
             workspace.player,
         )
         self._media = media
-        self._image: QImage | None = None
+        self.scaler = FrameScaler(self)
+        self.scaler.ready.connect(self.update)
         self._shown: tuple[object, ...] = ()
         self.setAccessibleName(self.tr("Video with subtitles"))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -59,35 +61,30 @@ class Picture(QWidget):
         with QPainter(self) as painter:
             prose = self._workspace.settings.transcript
             painter.fillRect(self.rect(), colours().window if prose else colours().video)
-            if image := self._scaled_frame(area.size() * self.devicePixelRatioF()):
-                painter.drawImage(area, image)
+            if self.scaler.image:
+                painter.drawImage(area, self.scaler.image)
             elif not self._media.video:
                 painter.fillRect(area, colours().video.lighter(400))
-            for cue in self.shown_cues():
-                draw_cue(painter, area, cue, self._session.checker.style, self._player.position)
+            style = self._session.checker.style
+            draw_cues(painter, area, self.shown_cues(), style, self._player.position)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._workspace.commands.action("play").trigger()
 
-    def _scaled_frame(self, size: QSize) -> QImage | None:
-        """Convert a frame only if it gets painted, and only once however often the text changes."""
-        frame = self._player.frame
-        if frame is None or not self._media.video or size.isEmpty():
-            return None
-        if self._image is None or self._image.size() != size:
-            image, degrees = frame.toImage(), frame.rotation().value
-            if degrees:
-                image = image.transformed(QTransform().rotate(degrees))
-            if image.isNull():
-                return None
-            smooth = Qt.TransformationMode.SmoothTransformation
-            self._image = image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
-        return self._image
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._take_frame()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._take_frame()
 
     def _take_frame(self) -> None:
-        self._image = None
-        self.update()
+        frame, size = self._player.frame, self.picture_rect().size() * self.devicePixelRatioF()
+        if frame is None or not self._media.video:
+            self.scaler.clear()
+            self.update()
+        elif self.isVisible() and not size.isEmpty():
+            self.scaler.scale(frame, size)
 
     def _follow_change(self, update: Update) -> None:
         if update.change.details:

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 RATES = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
 _TICK_MILLISECONDS = 30
+_MOVE_MILLISECONDS = 30
+"""A paused video follows the playhead this late, so that decoding does not hold up the text."""
 _LONGEST_GUESS = 0.15
 """Qt reports its position every 50 ms. In between, the playhead runs on by the clock."""
 
@@ -38,6 +40,8 @@ class Player(QObject):
         self._ticker = QTimer(self, interval=_TICK_MILLISECONDS)
         self._ticker.setTimerType(Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self._tick)
+        self._moving = QTimer(self, singleShot=True, interval=_MOVE_MILLISECONDS)
+        self._moving.timeout.connect(self._move_media)
 
     def open(self, path: Path, track: int) -> None:
         """Play this file, which must have been probed: Qt would follow a playlist anywhere."""
@@ -80,12 +84,10 @@ class Player(QObject):
 
     def seek(self, position: float) -> None:
         self.position, self.until = max(position, 0.0), None
-        if self.media and self._loaded:
-            if self.media.playbackState() == self.media.PlaybackState.StoppedState:
-                # Only a paused player shows the frame that it is moved to.
-                self.media.pause()
-            # On a frame's very edge, Qt would show the frame before it.
-            self.media.setPosition(round(self.position * 1000) + 1)
+        if self.playing:
+            self._move_media()
+        elif not self._moving.isActive():
+            self._moving.start()
         self._reported = (self.position, time.monotonic())
         self.moved.emit(self.position)
 
@@ -96,6 +98,8 @@ class Player(QObject):
             return
         if self._loaded and self.position * 1000 >= self.media.duration() - 1 > 0:
             self.seek(0.0)
+        if self._moving.isActive():
+            self._move_media()
         self.until, self.playing = until, True
         self._reported = (self.position, time.monotonic())
         if self._loaded:
@@ -110,6 +114,15 @@ class Player(QObject):
             if self.media and self.media.isPlaying():
                 self.media.pause()
             self.state_changed.emit()
+
+    def _move_media(self) -> None:
+        self._moving.stop()
+        if self.media and self._loaded:
+            if self.media.playbackState() == self.media.PlaybackState.StoppedState:
+                # Only a paused player shows the frame that it is moved to.
+                self.media.pause()
+            # On a frame's very edge, Qt would show the frame before it.
+            self.media.setPosition(round(self.position * 1000) + 1)
 
     def _tick(self) -> None:
         position, when = self._reported

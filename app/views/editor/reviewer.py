@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from itertools import islice
+from itertools import chain, islice
 
 from PySide6.QtCore import QLocale, QObject, QTimer, Signal
 
@@ -77,15 +77,16 @@ class Reviewer(QObject):
     def listed(self) -> list[Finding]:
         """Return the findings that the layout and the filter let through, in order."""
         document, transcript = self._session.document, self._workspace.settings.transcript
-        findings = [found for row in range(len(document.cues)) for found in self.of_row(row)]
+        rows = self._session.index.rows
+        for cue_id in self._stale & rows.keys():
+            self.of_row(rows[cue_id])
+        findings = list(chain.from_iterable(map(self._findings.__getitem__, rows)))
         if document.markers:
             findings += map(of_marker, document.markers)
             findings.sort(key=lambda finding: finding.order)
-        return [
-            finding
-            for finding in findings
-            if self.only in (None, finding.kind) and not (transcript and finding.kind == "rule")
-        ]
+        if transcript:
+            findings = [finding for finding in findings if finding.kind != "rule"]
+        return [each for each in findings if each.kind == self.only] if self.only else findings
 
     def with_suggestion(self, finding: Finding) -> Finding:
         """Give a misspelling its best correction. One not known yet is looked for."""
@@ -128,7 +129,7 @@ class Reviewer(QObject):
                 row = index.rows[cue_id]
                 self._forget({cue.id for cue in index.cues[max(row - 1, 0) : row + 2]})
         # Not at once, so that a word is not marked as misspelt while it is being typed.
-        self._sweeper.start(400 if update.source else 50)
+        self._sweeper.start(400 if update.source else 100)
 
     def _forget(self, cue_ids: set[int]) -> None:
         for cue_id in cue_ids:

@@ -110,13 +110,15 @@ class TextBox(WordsEdit):
         return Selection((cue.id,), (Place(cue.id, start), Place(cue.id, end)))
 
     def _follow_change(self, update: Update) -> None:
+        if not self.isVisible():
+            return
         if update.source is not self:
             self._show_cue()
         self.mark_words()
         self.viewport().update()
 
     def _follow_selection(self, source: object) -> None:
-        if source is self:
+        if source is self or not self.isVisible():
             return
         self._untyped = None
         self._show_cue()

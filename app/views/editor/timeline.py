@@ -21,6 +21,7 @@ from app.subtitles.model import Cue
 from app.subtitles.positions import Selection, word_place
 from app.views.editor.media import Media
 from app.views.editor.reviewer import Reviewer
+from app.views.editor.session import Update
 from app.views.editor.timeline_painter import LANE, RULER, Scale, TimelinePainter
 from app.views.editor.workspace import Workspace
 from app.views.theme import styled
@@ -54,6 +55,8 @@ class Timeline(QAbstractScrollArea):
         self._dragged: Cue | None = None
         self._snapped_to: float | None = None
         self._scrubbing = False
+        self._selected: tuple[int, ...] = ()
+        self._playhead = 0.0
         styled(self, "bare")
         self.setAccessibleName(self.tr("Timeline"))
         self.setMinimumHeight(RULER + LANE + 50)
@@ -62,15 +65,12 @@ class Timeline(QAbstractScrollArea):
         self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.viewport().setMouseTracking(True)
         self.horizontalScrollBar().setSingleStep(40)
-        for signal in (
-            self._session.loaded,
-            self._session.changed,
-            media.changed,
-            media.waveform_grew,
-        ):
+        for signal in (self._session.loaded, media.changed, media.waveform_grew):
             signal.connect(self._fit_scroll_bar)
+            signal.connect(self.viewport().update)
         for signal in (reviewer.marks_changed, workspace.times_changed, workspace.spoken_changed):
             signal.connect(self.viewport().update)
+        self._session.changed.connect(self._follow_change)
         self._player.state_changed.connect(self.viewport().update)
         self._session.selection_changed.connect(self._follow_selection)
         self._player.moved.connect(self._follow_playhead)
@@ -86,6 +86,7 @@ class Timeline(QAbstractScrollArea):
         self.scale.pixels_per_second = self._workspace.settings.pixels_per_second = scale
         self._fit_scroll_bar()
         self._scroll_to(time * scale - anchor)
+        self.viewport().update()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.scale.left = self.horizontalScrollBar().value()
@@ -101,7 +102,7 @@ class Timeline(QAbstractScrollArea):
             painter.setFont(font)
             area = QRectF(self.viewport().rect())
             drawing = TimelinePainter(painter, area, self.scale, self._workspace, self._reviewer)
-            drawing.paint(self._media.waveform, self._dragged, self._snapped_to)
+            drawing.paint(event.rect(), self._media.waveform, self._dragged, self._snapped_to)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn = event.angleDelta().y() or event.angleDelta().x()
@@ -168,7 +169,6 @@ class Timeline(QAbstractScrollArea):
         whole = min(self._length() * self.scale.pixels_per_second, _WIDEST_PIXELS)
         self.horizontalScrollBar().setRange(0, round(whole - width * 0.8) if whole > width else 0)
         self.horizontalScrollBar().setPageStep(width)
-        self.viewport().update()
 
     def _scroll_to(self, left: float) -> None:
         self.horizontalScrollBar().setValue(round(min(max(left, 0), _WIDEST_PIXELS)))
@@ -178,15 +178,32 @@ class Timeline(QAbstractScrollArea):
         if left < 0 or right > width * 0.97:
             self._scroll_to(self.scale.left + left - width * 0.15)
 
+    def _redraw(self, start: float, end: float) -> None:
+        view = self.viewport().rect()
+        left, right = (round(min(max(self.scale.x(t), -9), view.width() + 9)) for t in (start, end))
+        self.viewport().update(left - 3, 0, right - left + 6, view.height())
+
+    def _follow_change(self, update: Update) -> None:
+        self._fit_scroll_bar()
+        cues = [*update.change.upserted, *update.old_cues]
+        if update.change.changes_details or not cues:
+            self.viewport().update()
+        else:
+            times = [time for cue in cues for time in (cue.start, cue.end)]
+            self._redraw(min(times), max(times))
+
     def _follow_selection(self, source: object) -> None:
         if source is not self and (cue := self._session.cue) and not self._player.playing:
             self._reveal(cue.start, cue.end)
-        self.viewport().update()
+        if self._session.selection.cue_ids != self._selected:
+            self._selected = self._session.selection.cue_ids
+            self.viewport().update()
 
     def _follow_playhead(self, position: float) -> None:
         if not (self._hold or self._scrubbing or self.horizontalScrollBar().isSliderDown()):
             self._reveal(position, position)
-        self.viewport().update()
+        self._redraw(*sorted((self._playhead, position)))
+        self._playhead = position
 
     def _seek(self, x: float) -> None:
         time = max(self.scale.time(x), 0.0)

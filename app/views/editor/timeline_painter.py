@@ -4,8 +4,8 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from app.subtitles.edits.passages import has_untimed_words
 from app.subtitles.model import Cue, join_words
@@ -54,10 +54,12 @@ class TimelinePainter:
         self._wave = area.adjusted(0, RULER, 0, -LANE)
         self._start, self._end = scale.time(0), scale.time(area.width())
 
-    def paint(self, waveform: Waveform, dragged: Cue | None, snapped_to: float | None) -> None:
+    def paint(
+        self, exposed: QRect, waveform: Waveform, dragged: Cue | None, snapped_to: float | None
+    ) -> None:
         self._painter.fillRect(self._area, colours().surface)
         self._ruler()
-        self._cues(dragged)
+        self._cues(exposed, dragged)
         self._markers()
         self._waveform(waveform, dragged or self._session.cue)
         self._shot_changes()
@@ -119,7 +121,7 @@ class TimelinePainter:
                 [QLineF(x, RULER, x, bottom) for x in map(self._scale.x, shown)]
             )
 
-    def _cues(self, dragged: Cue | None) -> None:
+    def _cues(self, exposed: QRect, dragged: Cue | None) -> None:
         cues, selected = self._session.document.cues, set(self._session.selection.cue_ids)
         rows = self._session.index.rows_between(self._start, self._end)
         if len(rows) > _MOST_CUES_IN_DETAIL:
@@ -127,9 +129,11 @@ class TimelinePainter:
             self._runs(shown, colours().spoken)
             self._runs(tuple(cue for cue in shown if cue.id in selected), colours().accent)
             return
+        start, end = self._scale.time(exposed.left() - 2), self._scale.time(exposed.right() + 2)
         for row in rows:
             cue = dragged if dragged and dragged.id == cues[row].id else cues[row]
-            self._cue(row, cue, cue.id in selected)
+            if max(cue.start, cue.end) >= start and cue.start <= end:
+                self._cue(row, cue, cue.id in selected)
 
     def _runs(self, cues: tuple[Cue, ...], colour: QColor) -> None:
         """Draw cues that are too small to tell apart as unbroken stretches."""
@@ -176,7 +180,10 @@ class TimelinePainter:
         found = {number: each for each in self._reviewer.of_row(row) for number in each.words}
         playing = self._workspace.spoken if self._workspace.player.playing else None
         spoken = None if playing is None else playing - self._session.index.first_words[row]
-        boundary = _faded(colours().text, 38)
+        boundary, baseline = (
+            _faded(colours().text, 38),
+            block.center().y() + metrics.capHeight() / 2,
+        )
         ends = [*(word.start for word in cue.words[1:]), cue.end]
         for number, (word, end) in enumerate(zip(cue.words, ends, strict=False)):
             box = self._span(word.start, end, block.top() + 1, block.height() - 2) & block
@@ -195,12 +202,15 @@ class TimelinePainter:
             painter.setPen(colours().on_accent if number == spoken else ink)
             # A short word that is spoken fast is squeezed rather than cut.
             squeeze = min((box.width() - 4) / max(metrics.horizontalAdvance(word.text), 1), 1.0)
-            if squeeze > 0.55:
-                painter.save()
-                painter.translate(box.left() + 3, box.center().y() + metrics.capHeight() / 2)
-                painter.scale(squeeze, 1)
+            origin = QPointF(box.left() + 3, baseline)
+            if squeeze == 1:
+                painter.drawText(origin, word.text)
+            elif squeeze >= 0.6:
+                # In steps, since Qt renders and keeps the glyphs anew for each width.
+                width = math.floor(squeeze * 10) / 10
+                painter.setTransform(QTransform(width, 0, 0, 1, origin.x(), origin.y()))
                 painter.drawText(QPointF(), word.text)
-                painter.restore()
+                painter.resetTransform()
             else:
                 text = metrics.elidedText(
                     word.text, Qt.TextElideMode.ElideRight, int(box.width() - 4)
