@@ -8,6 +8,8 @@ import numpy as np
 import soundfile
 from whisper_normalizer.english import EnglishTextNormalizer
 
+from app.media.decode import decode_audio
+
 RATE = 16_000
 DEFAULT_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 normalize = EnglishTextNormalizer()
@@ -48,6 +50,19 @@ def timit(data, half=None):
         (read_audio(path), json.loads(path.with_suffix(".json").read_text()))
         for path in paths
         if path.stem.split("_")[0] in chosen
+    ]
+
+
+def fleurs(data):
+    """Return (language, samples, text) for each clip."""
+    paths = sorted(path for path in (data / "fleurs").iterdir() if path.suffix != ".txt")
+    return [
+        (
+            path.name[7:9],
+            np.concatenate(list(decode_audio(path))),
+            path.with_suffix(".txt").read_text(),
+        )
+        for path in paths
     ]
 
 

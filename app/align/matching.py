@@ -1,5 +1,6 @@
 """Matching a script with the words that were recognised in its recording."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -9,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from app.align.spelling import spoken_form
 from app.subtitles.model import Word
-from app.subtitles.text import UNSPACED
+from app.subtitles.text import UNSPACED, ends_sentence
 
 _ANCHOR_UNITS = 3
 # Lengths are in bytes of UTF-8, which weigh a Chinese character about as much as its sound.
@@ -17,6 +18,10 @@ _SHORTEST_PASSAGE = 14
 _SHORTEST_REPLACED = 40
 # Unrelated sentences share about 35 to 45 % of their letters; misheard ones over 55 %.
 _RELATED_PERCENT = 50
+_GIVEN_BACK = 2
+_SEARCHED_WORDS = 4
+# In letters. A passage that is missing on one side is most often whole sentences.
+_BREAK_BONUS = 2.5
 
 
 class Stretch(NamedTuple):
@@ -27,20 +32,37 @@ class Stretch(NamedTuple):
     heard: range
 
 
+class _Text(NamedTuple):
+    keys: list[str]
+    breaks: list[bool]
+    """Whether a sentence starts or ends before each word, and after the last."""
+
+    def part(self, span: range) -> "_Text":
+        return _Text(self.keys[span.start : span.stop], self.breaks[span.start : span.stop + 1])
+
+
 def match_script(script: Sequence[Word], heard: Sequence[Word]) -> list[Stretch]:
     """Return stretches that cover both lists, in order. All the words must be spoken ones."""
-    written, said = _keys(script), _keys(heard)
+    written, said = (_Text(_keys(w), [True, *map(ends_sentence, w)]) for w in (script, heard))
+    end = Stretch("same", range(len(script), len(script)), range(len(heard), len(heard)))
     stretches: list[Stretch] = []
-    i = j = 0
-    for anchor in [*_anchors(written, said), None]:
-        next_i, next_j = (
-            (anchor.script.start, anchor.heard.start) if anchor else (len(written), len(said))
-        )
-        stretches += _explain_gap(written, said, range(i, next_i), range(j, next_j))
-        if anchor:
-            stretches.append(anchor)
-            i, j = anchor.script.stop, anchor.heard.stop
+    before = Stretch("same", range(0), range(0))
+    for after in [*_anchors(written.keys, said.keys), end]:
+        ours, theirs = _between(before, after)
+        if abs(len(ours) - len(theirs)) >= _ANCHOR_UNITS:
+            # Equal words beside a missing passage may be its own: many sentences start alike.
+            before = Stretch("same", before.script[:-_GIVEN_BACK], before.heard[:-_GIVEN_BACK])
+            after = Stretch("same", after.script[_GIVEN_BACK:], after.heard[_GIVEN_BACK:])
+            ours, theirs = _between(before, after)
+        stretches += [before, *_explain_gap(written.part(ours), said.part(theirs), ours, theirs)]
+        before = after
     return [stretch for stretch in stretches if stretch.script or stretch.heard]
+
+
+def _between(before: Stretch, after: Stretch) -> tuple[range, range]:
+    return range(before.script.stop, after.script.start), range(
+        before.heard.stop, after.heard.start
+    )
 
 
 def _keys(words: Sequence[Word]) -> list[str]:
@@ -72,21 +94,19 @@ def _units(key: str) -> float:
     return len(key) * 0.75 if UNSPACED.match(key) else 1
 
 
-def _explain_gap(
-    written: Sequence[str], said: Sequence[str], script: range, heard: range
-) -> list[Stretch]:
-    ours, theirs = written[script.start : script.stop], said[heard.start : heard.stop]
+def _explain_gap(written: _Text, said: _Text, script: range, heard: range) -> list[Stretch]:
+    ours, theirs = written.keys, said.keys
     our_length, their_length = _length(ours), _length(theirs)
     shorter, longer = sorted((our_length, their_length))
     if longer - shorter >= max(_SHORTEST_PASSAGE, shorter // 2) and (
         shorter < _SHORTEST_REPLACED or longer > 2 * shorter
     ):
         if our_length > their_length:
-            head, tail, split, merit = _match_ends(ours, theirs)
+            head, tail, split, merit = _match_ends(written, theirs)
             middle = Stretch("unspoken", script[head:tail], heard[split:split])
             ends = (script[:head], heard[:split]), (script[tail:], heard[split:])
         else:
-            head, tail, split, merit = _match_ends(theirs, ours)
+            head, tail, split, merit = _match_ends(said, ours)
             middle = Stretch("unscripted", script[split:split], heard[head:tail])
             ends = (script[:split], heard[:head]), (script[split:], heard[tail:])
         if shorter < _SHORTEST_REPLACED or merit >= _RELATED_PERCENT:
@@ -107,21 +127,35 @@ def _length(keys: Sequence[str]) -> int:
     return sum(len(key.encode()) + 4 * sum(map(str.isdigit, key)) for key in keys)
 
 
-def _match_ends(long: Sequence[str], short: Sequence[str]) -> tuple[int, int, int, float]:
+def _match_ends(long: _Text, short: Sequence[str]) -> tuple[int, int, int, float]:
     """Pair short[:split] with long[:head], and short[split:] with long[tail:], as best they fit.
 
     Return head, tail, split and the percentage of letters that agree.
     """
-    edges = list(accumulate(map(len, long), initial=0))
-    best = (0, len(long), 0, -1.0)
+    backwards = _Text([key[::-1] for key in reversed(long.keys)], long.breaks[::-1])
+    options = []
     for split in {*range(0, len(short), 1 + len(short) // 20), len(short)}:
-        first, last = "".join(short[:split]), "".join(short[split:])
-        head = min(range(len(edges)), key=lambda index: abs(edges[index] - len(first)))
-        tail = min(
-            range(head, len(edges)), key=lambda index: abs(edges[-1] - edges[index] - len(last))
+        head_cost, head = _match_start(long, "".join(short[:split]))
+        tail_cost, taken = _match_start(backwards, "".join(short[split:])[::-1])
+        options.append((head_cost + tail_cost, head, max(head, len(long.keys) - taken), split))
+    _, head, tail, split = min(options)
+    return (
+        head,
+        tail,
+        split,
+        fuzz.ratio("".join(short), "".join(long.keys[:head] + long.keys[tail:])),
+    )
+
+
+def _match_start(long: _Text, letters: str) -> tuple[float, int]:
+    """Return the cost and the number of the first words that are most like the letters."""
+    near = bisect_left(list(accumulate(map(len, long.keys))), len(letters))
+    return min(
+        (
+            Indel.distance(letters, "".join(long.keys[:count])) - _BREAK_BONUS * long.breaks[count],
+            count,
         )
-        agreeing = len(first) * fuzz.ratio(first, "".join(long[:head]))
-        agreeing += len(last) * fuzz.ratio(last, "".join(long[tail:]))
-        if (merit := agreeing / (len(first + last) or 1)) > best[3]:
-            best = (head, tail, split, merit)
-    return best
+        for count in range(
+            max(0, near - _SEARCHED_WORDS), min(near + _SEARCHED_WORDS, len(long.keys)) + 1
+        )
+    )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from app.align.pieces import Piece, words_from_pieces
 from app.align.whisper.encoder import Memory
 from app.align.whisper.generate import Hypothesis, generate
 from app.align.whisper.model import WhisperModel
+from app.align.whisper.terms import Terms
 from app.align.whisper.vocabulary import SECONDS_PER_TIME_TOKEN
 from app.speech.options import JobOptions
 from app.speech.passage import Heard, Request
@@ -36,6 +38,7 @@ class WhisperRecognizer:
         self.capabilities = model.capabilities
         self._model = model
         self._vocabulary = model.vocabulary
+        self._terms = lru_cache(1)(partial(Terms, vocabulary=model.vocabulary))
         self._can_time = aligner is not None
         self._own_aligner = aligner if aligner and aligner.model is model else None
         # ggml's own products round differently by batch size, and the text must not depend on it.
@@ -108,8 +111,9 @@ class WhisperRecognizer:
         limits = [16 + int(clip.duration * rate) for clip in clips]
         prefix = vocabulary.encode(f" {request.prefix}") if request.prefix else []
         room = self._model.file.max_tokens - len(prompts[0]) - 1
-        beams = 1 if request.quick else _BEAMS
-        results = generate(memory, vocabulary, prompts, limits, prefix[-room:], beams)
+        # One branch alone could not back out of a term that it had wrongly begun.
+        beams, terms = (1, None) if request.quick else (_BEAMS, self._terms(options.vocabulary))
+        results = generate(memory, vocabulary, prompts, limits, prefix[-room:], beams, terms)
         return [
             Heard([], language)
             if _is_silence(result) and not prefix

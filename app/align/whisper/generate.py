@@ -11,6 +11,7 @@ from app.align.whisper.decoder import Decoder
 from app.align.whisper.encoder import Memory
 from app.align.whisper.model import softmax
 from app.align.whisper.rules import forbid
+from app.align.whisper.terms import Begun, Terms
 from app.align.whisper.vocabulary import Vocabulary
 from app.base.repeats import find_loop
 
@@ -25,6 +26,7 @@ class Hypothesis:
     tokens: tuple[int, ...] = ()
     probabilities: tuple[float, ...] = ()
     score: float = 0.0
+    begun: Begun = ()
     no_speech: float = 0.0
     complete: bool = False
     """The model ended the text itself: it neither looped nor ran out of room."""
@@ -37,11 +39,15 @@ def generate(
     limits: Sequence[int],
     prefix: Sequence[int] = (),
     beams: int = 1,
+    terms: Terms | None = None,
 ) -> list[Hypothesis]:
     """Continue prompts of one length, each for at most its limit of tokens after the prefix."""
     timed = prompts[0][-1] != vocabulary.no_times
     room = memory.weights.file.max_tokens - len(prompts[0]) - len(prefix)
-    searches = [_Search(vocabulary, min(limit, room), timed, bool(prefix)) for limit in limits]
+    terms = terms or Terms((), vocabulary)
+    searches = [
+        _Search(vocabulary, terms, min(limit, room), timed, bool(prefix)) for limit in limits
+    ]
     with Decoder(memory) as decoder:
         # The token after <|startoftranscript|> is where the model says there is no speech.
         logits = decoder.feed(prompts, last=len(prompts[0]) - prompts[0].index(vocabulary.start))
@@ -68,9 +74,12 @@ def generate(
 class _Search:
     """One window's branches, the best first. It is over when there are none."""
 
-    def __init__(self, vocabulary: Vocabulary, limit: int, timed: bool, may_end: bool) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, terms: Terms, limit: int, timed: bool, may_end: bool
+    ) -> None:
         self.branches = [Hypothesis()]
         self._vocabulary = vocabulary
+        self._terms = terms
         self._limit = limit
         self._timed = timed
         self._may_end = may_end
@@ -81,7 +90,7 @@ class _Search:
     def step(self, logits: NDArray[np.float32], width: int) -> None:
         candidates = sorted(self._candidates(logits, width), reverse=True)
         earlier, self.branches, self._parents = self.branches, [], []
-        for rank, (score, parent, token, odds) in enumerate(candidates):
+        for rank, (score, parent, token, odds, begun) in enumerate(candidates):
             behind = max(candidates[0][0], self._to_beat) - score
             if behind > _MARGIN or len(self.branches) == width or (rank and width == 1):
                 return
@@ -91,7 +100,9 @@ class _Search:
                 if not rank:
                     self._to_beat = max(self._to_beat, score)
                 continue
-            branch = Hypothesis((*branch.tokens, token), (*branch.probabilities, odds), score)
+            branch = Hypothesis(
+                (*branch.tokens, token), (*branch.probabilities, odds), score, begun
+            )
             if not self._is_stuck(branch):
                 self.branches.append(branch)
                 self._parents.append(parent)
@@ -102,16 +113,21 @@ class _Search:
 
     def _candidates(
         self, logits: NDArray[np.float32], width: int
-    ) -> Iterator[tuple[float, int, int, float]]:
+    ) -> Iterator[tuple[float, int, int, float, Begun]]:
         for parent, (branch, row) in enumerate(zip(self.branches, logits, strict=False)):
             forbid(row, branch.tokens, self._vocabulary, self._timed, may_end=self._may_end)
             peak = row.max()
             tokens = np.flatnonzero(row > peak - _NEGLIGIBLE)
             odds = np.exp(row[tokens] - peak)
             odds /= odds.sum()
-            for index in np.argsort(odds)[-width:]:
-                chance = float(odds[index])
-                yield branch.score + math.log(chance), parent, int(tokens[index]), chance
+            order = np.argsort(odds)
+            tried = order[-width:].tolist()
+            if favoured := self._terms.favoured(branch.begun):
+                others = order[:-width]
+                tried += others[np.isin(tokens[others], favoured)][-width:].tolist()
+            for token, chance in zip(tokens[tried].tolist(), odds[tried].tolist(), strict=True):
+                begun, bonus = self._terms.advance(branch.begun, token)
+                yield branch.score + math.log(chance) + bonus, parent, token, chance, begun
 
     def _is_stuck(self, branch: Hypothesis) -> bool:
         if len(branch.tokens) >= self._limit:

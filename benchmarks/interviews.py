@@ -1,0 +1,98 @@
+"""Speakers by channel, several languages in one file, and the glossary."""
+
+import argparse
+from itertools import zip_longest
+
+import jiwer
+import numpy as np
+import soundfile
+
+from benchmarks.corpus import (
+    RATE,
+    add_data_argument,
+    fleurs,
+    librispeech,
+    long_recording,
+    normalize,
+    word_error_rate,
+)
+from benchmarks.running import run_wordcue, save, scratch
+
+NAMES = (
+    "Margaret, Hale, Thornton, Helstone, Allah, Zau al-Makan, Nuzhat al-Zaman, Moses, Lincoln, "
+    "Merneptah, Hebrews, Egypt, Joseph, Ephraim, Manasseh, Benjamin, Judah, Israel, Richard, "
+    "San Francisco, Californian, Newberg, Delmonico"
+).split(", ")
+
+
+def speakers(data, size, folder):
+    """Two people take turns. Each microphone hears the other 14 dB down, and one is 6 dB quieter."""
+    people = {}
+    for name, samples, _ in librispeech(data):
+        people.setdefault(name.split("-")[0], []).append(samples / np.abs(samples).max() / 2)
+    pair = list(people.values())[:2]
+    turns = [
+        (who, clip)
+        for both in zip_longest(*pair)
+        for who, clip in enumerate(both)
+        if clip is not None
+    ]
+    gains = np.array([[1, 0.2], [0.2, 1]]) * [1, 0.5]
+    stereo = np.concatenate([np.outer(clip, gains[who]) for who, clip in turns])
+    soundfile.write(folder / "pair.wav", stereo, RATE)
+    ends = np.cumsum([len(clip) / RATE for _, clip in turns])
+    run = run_wordcue(size, "transcribe", folder / "pair.wav", "--speakers", "channels")
+    right = [
+        word.get("speaker", segment.get("speaker"))
+        == f"Speaker {turns[np.searchsorted(ends, (word['start'] + word['end']) / 2)][0] + 1}"
+        for segment in run.result["segments"]
+        for word in segment["words"]
+    ]
+    print(f"speakers: {np.mean(right):.1%} of {len(right)} words go to the right person")
+
+
+def languages(data, size, folder):
+    clips = [clip for clip in fleurs(data) if clip[0] in ("de", "fr", "es")]
+    clips = clips[::2] + clips[1::2]
+    media = save(folder / "mixed.wav", np.concatenate([samples for _, samples, _ in clips]))
+    run = run_wordcue(size, "transcribe", media, "--language", "de,fr,es")
+    start = 0.0
+    for language, samples, text in clips:
+        end = start + len(samples) / RATE
+        heard = " ".join(word["word"] for word in run.words if start <= word["start"] < end)
+        print(
+            f"languages: {language}, {jiwer.cer(text, heard.lower()):.0%} of letters wrong: {heard}"
+        )
+        start = end
+
+
+def glossary(data, size, folder):
+    samples, text = long_recording(data)
+    media = save(folder / "long.wav", samples)
+    (folder / "names.txt").write_text("\n".join(NAMES))
+    name_words = set(normalize(" ".join(NAMES)).split())
+    for label, options in (("without", []), ("with", ["--vocabulary", folder / "names.txt"])):
+        heard = run_wordcue(size, "transcribe", media, *options).result["text"]
+        compared = jiwer.process_words(normalize(text), normalize(heard))
+        wrong = [
+            chunk.type != "equal"
+            for chunk in compared.alignments[0]
+            for word in compared.references[0][chunk.ref_start_idx : chunk.ref_end_idx]
+            if word in name_words
+        ]
+        print(
+            f"glossary: {label} it, {sum(wrong)} of {len(wrong)} name words are wrong, "
+            f"WER {word_error_rate(text, heard):.1%}"
+        )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (speakers, languages, glossary)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--size", default="base")
+    add_data_argument(parser)
+    arguments = parser.parse_args()
+    with scratch() as folder:
+        for name in [arguments.only] if arguments.only else parts:
+            parts[name](arguments.data, arguments.size, folder)

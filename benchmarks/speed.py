@@ -1,0 +1,54 @@
+"""Wordcue against faster-whisper, alternately and as whole processes; and memory over hours."""
+
+import argparse
+from statistics import median
+
+from benchmarks.corpus import RATE, add_data_argument, long_recording, word_error_rate
+from benchmarks.peer import peer_command
+from benchmarks.running import measure, run_wordcue, save, scratch
+
+
+def against_peer(samples, text, size, rounds, folder):
+    media, output = save(folder / "long.wav", samples), folder / "peer.json"
+    command = peer_command(size, media, output)
+    pairs = [
+        (run_wordcue(size, "transcribe", media, "--device", "cpu"), measure(command, output))
+        for _ in range(rounds)
+    ]
+    ratios = [theirs.seconds / ours.seconds for ours, theirs in pairs]
+    print(
+        f"whisper-{size}: {median(ratios):.2f} times as fast ({min(ratios):.2f} to {max(ratios):.2f})"
+    )
+    for name, runs in zip(("Wordcue", "faster-whisper"), zip(*pairs, strict=True), strict=True):
+        seconds = median(run.seconds for run in runs)
+        print(
+            f"  {name}: {seconds:.1f} s, {len(samples) / RATE / seconds:.1f} times real time, "
+            f"WER {word_error_rate(text, runs[0].result['text']):.1%}, "
+            f"{max(run.peak_megabytes for run in runs):.0f} MB"
+        )
+
+
+def over_hours(samples, folder):
+    peaks = []
+    for minutes in (24, 240):
+        whole = save(folder / "long.flac", samples, minutes * 60 * RATE / len(samples))
+        run = run_wordcue("tiny", "transcribe", whole, "--device", "cpu")
+        peaks.append(run.peak_megabytes)
+        print(f"{minutes} min: {run.seconds / minutes:.2f} s a minute, {peaks[-1]:.0f} MB")
+    print(f"memory grows {peaks[1] / peaks[0]:.2f} times")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", default=["base", "small"])
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--hours", action="store_true", help="compare 4 hours with 24 minutes")
+    add_data_argument(parser)
+    arguments = parser.parse_args()
+    samples, text = long_recording(arguments.data)
+    with scratch() as folder:
+        if arguments.hours:
+            over_hours(samples, folder)
+        else:
+            for size in arguments.sizes:
+                against_peer(samples, text, size, arguments.rounds, folder)

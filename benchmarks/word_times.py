@@ -1,0 +1,121 @@
+"""How exact word times are, beside faster-whisper's, and how well confidence finds errors."""
+
+import argparse
+from difflib import SequenceMatcher
+
+import jiwer
+import numpy as np
+
+from benchmarks.corpus import (
+    RATE,
+    add_data_argument,
+    fleurs,
+    joined_timit,
+    long_recording,
+    normalize,
+)
+from benchmarks.peer import peer_command
+from benchmarks.running import measure, run_wordcue, save, scratch
+
+STEP = RATE // 100
+
+
+def bare(word):
+    return "".join(filter(str.isalnum, word["word"].lower()))
+
+
+def boundaries(data, size, folder):
+    """Only words that were recognised rightly have a label to compare with."""
+    samples, _, labels = joined_timit(data)
+    media, output = save(folder / "timit.wav", samples), folder / "peer.json"
+    runs = {
+        "Wordcue": run_wordcue(size, "transcribe", media),
+        "faster-whisper": measure(peer_command(size, media, output), output),
+    }
+    for name, run in runs.items():
+        words = run.words
+        matcher = SequenceMatcher(None, [*map(bare, labels)], [*map(bare, words)], autojunk=False)
+        errors = np.array(
+            [
+                [abs(labels[a + i][edge] - words[b + i][edge]) for edge in ("start", "end")]
+                for a, b, length in matcher.get_matching_blocks()
+                for i in range(length)
+            ]
+        )
+        starts, ends = (errors <= 0.05).mean(axis=0)
+        print(
+            f"{name}: {starts:.1%} of starts and {ends:.1%} of ends within 50 ms, "
+            f"{(errors <= 0.1).mean():.1%} of all within 100 ms ({len(errors)} of {len(labels)} words)"
+        )
+
+
+def from_voice_on(samples):
+    """Cut at the first 50 ms that all lie within 25 dB of the clip's loud parts, and after the last."""
+    level = np.sqrt((samples[: len(samples) // STEP * STEP].reshape(-1, STEP) ** 2).mean(axis=1))
+    loud = np.convolve(level > np.percentile(level, 95) / 18, np.ones(5), "valid") == 5
+    first, last = np.flatnonzero(loud)[[0, -1]]
+    return samples[first * STEP : (last + 10) * STEP]
+
+
+def sentence_starts(data, size, folder):
+    clips = fleurs(data)
+    for language in dict.fromkeys(language for language, _, _ in clips):
+        own = [from_voice_on(samples) for code, samples, _ in clips if code == language]
+        parts, starts = [], []
+        for pause, samples in zip((3.0, 0.8, 2.0, 5.0), own * 2, strict=False):
+            starts.append(sum(map(len, parts)) / RATE + pause)
+            parts += [np.zeros(round(pause * RATE), np.float32), samples]
+        run = run_wordcue(size, "transcribe", save(folder / "joined.wav", np.concatenate(parts)))
+        words = run.words
+        errors = [next(w["start"] for w in words if w["end"] > s - 0.2) - s for s in starts]
+        print(
+            f"{language}, detected as {run.result['language']}: sentences start "
+            + ", ".join(f"{error * 1000:+.0f}" for error in errors)
+            + " ms from the voice"
+        )
+
+
+def confidence(data, size, folder):
+    samples, text = long_recording(data)
+    words = run_wordcue(size, "transcribe", save(folder / "long.wav", samples)).words
+    rated = [(part, w["probability"]) for w in words for part in normalize(w["word"]).split()]
+    compared = jiwer.process_words(normalize(text), " ".join(part for part, _ in rated))
+    wrong = np.zeros(len(rated), bool)
+    for chunk in compared.alignments[0]:
+        wrong[chunk.hyp_start_idx : chunk.hyp_end_idx] = chunk.type != "equal"
+    odds = np.array([probability for _, probability in rated])
+    print(f"confidence: area under the ROC curve {(odds[wrong, None] < odds[~wrong]).mean():.2f}")
+    for limit in (0.3, 0.4, 0.5, 0.6, 0.7):
+        low = odds < limit
+        print(
+            f"  below {limit}: {low.mean():.0%} of words, {wrong[low].mean():.0%} of them wrong, "
+            f"{low[wrong].mean():.0%} of the wrong words"
+        )
+
+
+def script(data, size, folder):
+    samples, text = long_recording(data)
+    for repeats in (2, 9):
+        (folder / "script.txt").write_text("\n".join([text] * repeats))
+        media = save(folder / "long.wav", samples, repeats)
+        run = run_wordcue(size, "align", media, folder / "script.txt")
+        minutes = repeats * len(samples) / RATE / 60
+        starts = np.array([word["start"] for word in run.words]).reshape(repeats, -1)
+        drift = np.abs(starts[-1] - starts[0] - (repeats - 1) * len(samples) / RATE)
+        print(
+            f"script of {minutes:.0f} min: {run.seconds / minutes:.2f} s a minute, "
+            f"{run.peak_megabytes:.0f} MB; {(drift <= 0.1).mean():.1%} of the last copy's words "
+            "start within 100 ms of the first's"
+        )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (boundaries, sentence_starts, confidence, script)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--size", default="base")
+    add_data_argument(parser)
+    arguments = parser.parse_args()
+    with scratch() as folder:
+        for name in [arguments.only] if arguments.only else parts:
+            parts[name](arguments.data, arguments.size, folder)

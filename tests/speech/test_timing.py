@@ -1,0 +1,100 @@
+"""Timing text that the user brings."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from app.base.errors import WordcueError
+from app.speech.script_job import align_script, retime_subtitles
+from app.speech.spans import Realigner, transcribe_span
+from app.subtitles.model import Cue, Document, join_words
+from app.subtitles.text import split_words, spread_times
+from tests.support.jobs import assert_well_timed, text_of
+from tests.support.speech import RATE, SENTENCES, narrate, speak, word_error_rate, write_audio
+
+UNSPOKEN = "Penguins migrate across frozen oceans during their polar winter."
+
+
+@pytest.fixture
+def talk(tmp_path):
+    samples, spans = narrate(SENTENCES[:5])
+    return write_audio(tmp_path / "talk.wav", samples), spans
+
+
+def starts_of(sentences, words):
+    firsts = np.cumsum([0] + [len(sentence.split()) for sentence in sentences[:-1]])
+    return [words[first].start for first in firsts]
+
+
+def test_a_script_keeps_its_words_and_differences_are_flagged(tiny, talk):
+    media, spans = talk
+    script = [SENTENCES[0].upper(), UNSPOKEN, SENTENCES[1], SENTENCES[2], SENTENCES[4]]
+    document = align_script(tiny, media, 1, "\n".join(script), Document())
+
+    assert text_of(document) == " ".join(script)
+    assert_well_timed(document.words, spans[-1][1] + 0.8)
+    starts = starts_of(script, document.words)
+    del starts[1]
+    assert starts == pytest.approx([spans[index][0] for index in (0, 1, 2, 4)], abs=0.1)
+    unspoken, unscripted = document.markers
+    assert (unspoken.flag, unscripted.flag) == ("unspoken", "unscripted")
+    assert join_words([word for word in document.words if word.estimated]) == UNSPOKEN
+    assert (unscripted.start, unscripted.end) == pytest.approx(spans[3], abs=0.2)
+
+
+def test_drifting_subtitles_move_to_their_speech(tiny, talk):
+    media, spans = talk
+    cues = []
+    for text, (start, end) in zip([*SENTENCES[:5], "[music]"], [*spans, (21, 22)], strict=True):
+        start, end = 7 + 1.2 * start, 7 + 1.2 * end
+        cues.append(Cue(start, end, tuple(spread_times(split_words(text), start, end))))
+    retimed = retime_subtitles(tiny, media, 1, Document(cues=tuple(cues)))
+    assert [cue.text for cue in retimed.cues] == [cue.text for cue in cues]
+    assert [cue.start for cue in retimed.cues[:5]] == pytest.approx([s for s, _ in spans], abs=0.1)
+    assert retimed.cues[4].end <= retimed.cues[5].start
+
+
+def test_the_script_of_another_recording_is_refused(tiny, talk):
+    with pytest.raises(WordcueError, match=r"not what is said in talk\.wav"):
+        align_script(tiny, talk[0], 1, f"{UNSPOKEN} " * 3, Document())
+
+
+def test_text_longer_than_the_decoder_is_timed(tiny):
+    sentences = [*SENTENCES, *SENTENCES[1:4]]
+    samples, spans = narrate(sentences, pause=0.3)
+    # Spoken faster, so that more than 448 characters fit one window.
+    rate = len(samples) / RATE / 29
+    samples = np.interp(np.arange(29 * RATE) * rate, np.arange(len(samples)), samples)
+    text = " ".join(sentences)
+    assert len(text) > 500
+    words = tiny.time_words(samples.astype(np.float32), 0, split_words(text), "en")
+    assert_well_timed(words, 29)
+    assert starts_of(sentences, words) == pytest.approx([s / rate for s, _ in spans], abs=0.12)
+
+
+def test_text_without_spaces_is_timed_and_gains_none(tiny):
+    """Fault M."""
+    sentences = ["今天天气很好。", "我们2011年去了北京。"]
+    samples, spans = narrate(sentences, voice="cmn")
+    words = tiny.time_words(samples, 0, split_words("".join(sentences), "zh"), "zh")
+    assert join_words(words) == "".join(sentences) and len(words) > 3
+    assert_well_timed(words, len(samples) / RATE)
+    assert words[0].start == pytest.approx(spans[0][0], abs=0.15)
+
+
+def test_a_selection_is_transcribed_on_the_recordings_clock(tiny, talk):
+    media, spans = talk
+    passage = transcribe_span(tiny, media, 1, spans[2][0] - 0.4, spans[2][1] + 0.4)
+    assert word_error_rate(SENTENCES[2], join_words(passage.words)) <= 0.1
+    assert passage.words[0].start == pytest.approx(spans[2][0], abs=0.1)
+
+
+def test_edited_words_are_timed_again_and_labels_take_no_speech(installed_tiny, talk):
+    media, spans = talk
+    start, end = spans[3]
+    words = [replace(word, estimated=True) for word in split_words(f"[coughs] {SENTENCES[3]}")]
+    with Realigner("cpu") as realigner:
+        label, *said = realigner.realign(media, 1, words, start - 0.5, end + 0.5, "en")
+    assert (said[0].start, said[-1].end) == pytest.approx((start, end), abs=0.12)
+    assert label.end <= said[0].start and not any(word.estimated for word in said)
+    assert said[1].end - start == pytest.approx(len(speak("My brother")) / RATE, abs=0.25)
