@@ -80,7 +80,7 @@ def _scaled(frame: "QVideoFrame", size: QSize) -> QImage:
     source = av.VideoFrame(frame.width(), frame.height(), _FFMPEG_FORMATS[frame.pixelFormat().name])
     for number, plane in enumerate(source.planes):
         rows = np.frombuffer(frame.bits(number), np.uint8).reshape(-1, frame.bytesPerLine(number))
-        target = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+        target = np.asarray(plane, np.uint8).reshape(-1, plane.line_size)
         height, width = map(min, rows.shape, target.shape)
         target[:height, :width] = rows[:height, :width]
     frame.unmap()

@@ -41,7 +41,7 @@ def open_editor(qapp, qtbot):
         return Editor(qtbot, window, *files)
 
     # Loading a dictionary takes a second, so only the tests of spelling do it.
-    EditorSettings(spelling=False).save()
+    EditorSettings(spelling=False, pixels_per_second=120).save()
     yield start
     end()
 

@@ -36,6 +36,13 @@ def test_playing_a_cue_lights_its_words_in_turn_and_stops_at_its_end(open_editor
     assert editor.panes.picture.shown_cues() == [editor.cues[0]]
 
 
+def test_leaving_a_cue_that_is_played_alone_stops_but_playing_through_goes_on(with_video):
+    press("F5", "Alt+Down")
+    assert (with_video.player.playing, with_video.player.position) == (False, 4)
+    press("Space", "Alt+Down")
+    assert (with_video.player.playing, with_video.player.position) == (True, 8)
+
+
 def test_pausing_takes_the_light_off_the_word(with_video):
     press("Space")
     assert lit_words(with_video.panes.text_box) == ["The"]

@@ -45,6 +45,14 @@ def test_typing_in_a_paragraph_changes_only_the_cue_that_holds_the_words(prose):
     assert prose.panes.transcript.toPlainText() == PROSE
 
 
+def test_the_list_shows_the_cue_that_the_cursor_was_left_in(open_editor):
+    editor = open_editor(make_project([said(3 * n, "And on we go.") for n in range(60)]))
+    press("Ctrl+2", "Ctrl+End", "Ctrl+1")
+    cues = editor.panes.cue_list
+    editor.wait(lambda: cues.viewport().rect().contains(cues.cells(59)[0].center()))
+    assert editor.panes.text_box.textCursor().atEnd()
+
+
 def test_deleting_across_cues_removes_those_left_empty(prose):
     press("Ctrl+Home", *["Right"] * 9, *["Shift+Right"] * PROSE[9:].index("was gone"), "Del")
     assert prose.texts == ["The ship", "was gone."]
@@ -62,7 +70,7 @@ def test_return_starts_a_paragraph_that_is_kept(prose, open_editor):
 
 
 def test_the_whole_text_can_be_typed_over(prose):
-    press("Ctrl+A", "Del")
+    press("Ctrl+A", "Del", "Return", "Up")
     write("All new.")
     assert " ".join(prose.texts) == "All new."
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton, QWidget
 
 from app.views.commands.registry import Commands, commands_in
@@ -61,4 +62,10 @@ def command_button(commands: Commands, name: str, *, text: bool = False) -> QToo
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
     elif text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        set_button_text(commands.action(name), button.accessibleName())
     return button
+
+
+def set_button_text(action: QAction, text: str) -> None:
+    # Qt sets the text hard against the icon, and a style sheet cannot part them.
+    action.setIconText(f" {text}")

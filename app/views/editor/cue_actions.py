@@ -18,26 +18,29 @@ class CueActions(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace, self._session = workspace, workspace.session
-        for name, handler in {
-            "undo": self._session.undo,
-            "redo": self._session.redo,
-            "previous_cue": partial(self._step, -1),
-            "next_cue": partial(self._step, 1),
-            "edit_text": workspace.text_focus_wanted.emit,
-        }.items():
-            workspace.bind(name, handler)
-        for name, handler in {
-            "split": self._split_at_cursor,
-            "split_at_playhead": self._split_at_playhead,
-            "merge_next": partial(self._merge, "merge_next", 1),
-            "merge_previous": partial(self._merge, "merge_previous", -1),
-            "word_to_previous": partial(self._move_word, "word_to_previous", -1),
-            "word_to_next": partial(self._move_word, "word_to_next", 1),
-            "insert": self._insert,
-            "delete": self._delete,
-            "top": self._toggle_top,
-        }.items():
-            workspace.bind(name, handler, subtitles_only=True)
+        workspace.bind_all(
+            {
+                "undo": self._session.undo,
+                "redo": self._session.redo,
+                "previous_cue": partial(self._step, -1),
+                "next_cue": partial(self._step, 1),
+                "edit_text": workspace.text_focus_wanted.emit,
+            }
+        )
+        workspace.bind_all(
+            {
+                "split": self._split_at_cursor,
+                "split_at_playhead": self._split_at_playhead,
+                "merge_next": partial(self._merge, "merge_next", 1),
+                "merge_previous": partial(self._merge, "merge_previous", -1),
+                "word_to_previous": partial(self._move_word, "word_to_previous", -1),
+                "word_to_next": partial(self._move_word, "word_to_next", 1),
+                "insert": self._insert,
+                "delete": self._delete,
+                "top": self._toggle_top,
+            },
+            subtitles_only=True,
+        )
         workspace.bind("insert_sound", self._insert_sound)
         self._session.changed.connect(self._show_state)
         self._session.selection_changed.connect(self._show_state)

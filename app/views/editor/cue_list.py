@@ -2,8 +2,15 @@
 
 from itertools import groupby
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.subtitles.positions import Selection, word_place
@@ -91,6 +98,11 @@ class CueList(QTableView):
                     painter.fillRect(0, 0, 3, height, colours().accent)
                 painter.fillRect(0, height - 1, width, 1, colours().window)
                 painter.translate(0, height)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # Once the layout has given the list its height.
+        QTimer.singleShot(0, self, lambda: self._follow_selection(None))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -193,7 +205,8 @@ class CueList(QTableView):
         if self._following:
             return
         cues, current = self._session.document.cues, self.currentIndex().row()
-        ranges = self.selectionModel().selection()
+        chosen = self.selectionModel().selection()
+        ranges = map(chosen.at, range(chosen.count()))
         rows = {row for part in ranges for row in range(part.top(), part.bottom() + 1)}
         if not rows:
             return

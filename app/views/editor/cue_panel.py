@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QVBoxLayout
 from app.subtitles.edits import timing
 from app.subtitles.model import Cue, Document
 from app.views.commands.menus import command_button
+from app.views.editor.forms import named
 from app.views.editor.text_box import TextBox
 from app.views.editor.workspace import Workspace
 from app.views.theme import plain_label
@@ -46,7 +47,7 @@ class CuePanel(QFrame):
     def _time_field(
         self, name: str, set_time: Callable[[Document, Cue, float], Document]
     ) -> QLineEdit:
-        field = QLineEdit(accessibleName=name, toolTip=name, alignment=Qt.AlignmentFlag.AlignCenter)
+        field = named(QLineEdit(alignment=Qt.AlignmentFlag.AlignCenter), name, tooltip=True)
         field.setFixedWidth(field.fontMetrics().horizontalAdvance("00:00:00.000") + 26)
 
         def apply() -> None:
@@ -64,8 +65,8 @@ class CuePanel(QFrame):
 
     def _show_times(self) -> None:
         cue = self._session.cue
-        for field, time in ((self.in_time, cue and cue.start), (self.out_time, cue and cue.end)):
-            text = "" if time is None else self._workspace.format_time(time)
+        texts = map(self._workspace.format_time, (cue.start, cue.end)) if cue else ("", "")
+        for field, text in zip((self.in_time, self.out_time), texts, strict=True):
             field.setEnabled(cue is not None)
             # A time that is half typed stays while cues arrive.
             typing = field.isModified() and field.property("cue") == str(cue and cue.id)

@@ -15,9 +15,14 @@ from app.base.errors import WordcueError
 from app.subtitles.model import Document
 from app.subtitles.positions import Selection, ink_length, text_between
 from app.subtitles.search import Query, Search
+from app.views.editor.forms import named
 from app.views.editor.workspace import Workspace
 from app.views.icons import icon_button
 from app.views.theme import plain_label, styled
+
+
+def _field(name: str) -> QLineEdit:
+    return named(QLineEdit(placeholderText=name), name)
 
 
 class FindBar(QFrame):
@@ -26,10 +31,8 @@ class FindBar(QFrame):
         self._workspace, self._session = workspace, workspace.session
         self._search: Search | None = None
         styled(self, "bar")
-        self.field = QLineEdit(placeholderText=self.tr("Find"), accessibleName=self.tr("Find"))
-        self.replacement = QLineEdit(
-            placeholderText=self.tr("Replace with"), accessibleName=self.tr("Replace with")
-        )
+        self.field = _field(self.tr("Find"))
+        self.replacement = _field(self.tr("Replace with"))
         self.match_case = QCheckBox(self.tr("Match c&ase"))
         self.whole_word = QCheckBox(self.tr("&Whole words"))
         self.is_pattern = QCheckBox(self.tr("Regular e&xpression"))

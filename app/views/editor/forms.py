@@ -1,12 +1,15 @@
-"""A small dialog of a few fields, which stays open and says why if its input is refused."""
+"""Small controls, and a dialog of them that stays open and says why if its input is refused."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from app.base.errors import WordcueError
 from app.views.theme import plain_label
+
+_Control = TypeVar("_Control", bound=QWidget)
 
 
 class Form(QDialog):
@@ -47,6 +50,21 @@ class Form(QDialog):
             self.error.setText(str(error))
         else:
             super().accept()
+
+
+def named(control: _Control, name: str, *, tooltip: bool = False) -> _Control:
+    """Name a control that has no label beside it."""
+    control.setAccessibleName(name)
+    if tooltip:
+        control.setToolTip(name)
+    return control
+
+
+def chooser(name: str) -> QComboBox:
+    """Return a drop-down list that leaves the keys with the document when it is clicked."""
+    box = named(QComboBox(), name, tooltip=True)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return box
 
 
 def choice(entries: Sequence[str], current: str = "", *, editable: bool = False) -> QComboBox:

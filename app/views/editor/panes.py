@@ -82,7 +82,7 @@ class Panes(QWidget):
         self._workspace.layout_changed.emit()
 
     def focus_document(self) -> None:
-        self._texts.currentWidget().setFocus()
+        (self.transcript if self._settings.transcript else self.cue_list).setFocus()
 
     def _lay_out(self) -> None:
         self._side = _column(self.picture, self.cue_panel)

@@ -30,20 +30,21 @@ class PlaybackActions(QObject):
         )
         self._resume = QTimer(self, singleShot=True, interval=_RESUME_MILLISECONDS)
         self._resume.timeout.connect(self._player.play)
-        for name, handler in {
-            "play": self._toggle,
-            "play_cue": self._play_cue,
-            "loop": self._toggle_loop,
-            "skip_back": partial(self._skip, -_SKIP_SECONDS),
-            "skip_forward": partial(self._skip, _SKIP_SECONDS),
-            "frame_back": partial(self._step_frame, -1),
-            "frame_forward": partial(self._step_frame, 1),
-            "go_to_time": self._ask_for_time,
-            "slower": partial(self._step_rate, -1),
-            "faster": partial(self._step_rate, 1),
-            "pause_typing": self._remember_pausing,
-        }.items():
-            workspace.bind(name, handler)
+        workspace.bind_all(
+            {
+                "play": self._toggle,
+                "play_cue": self._play_cue,
+                "loop": self._toggle_loop,
+                "skip_back": partial(self._skip, -_SKIP_SECONDS),
+                "skip_forward": partial(self._skip, _SKIP_SECONDS),
+                "frame_back": partial(self._step_frame, -1),
+                "frame_forward": partial(self._step_frame, 1),
+                "go_to_time": self._ask_for_time,
+                "slower": partial(self._step_rate, -1),
+                "faster": partial(self._step_rate, 1),
+                "pause_typing": self._remember_pausing,
+            }
+        )
         workspace.commands.action("pause_typing").setChecked(workspace.settings.pause_typing)
         transcript.typed.connect(self._pause_for_typing)
         self._player.state_changed.connect(self._follow_state)

@@ -83,6 +83,12 @@ class Player(QObject):
         self.state_changed.emit()
 
     def seek(self, position: float) -> None:
+        """Move the playhead. That ends the playing of a passage, but not playing through."""
+        if self.until is not None:
+            self.pause()
+        self._go_to(position)
+
+    def _go_to(self, position: float) -> None:
         self.position, self.until = max(position, 0.0), None
         if self.playing:
             self._move_media()
@@ -93,11 +99,11 @@ class Player(QObject):
 
     def play(self, start: float | None = None, until: float | None = None) -> None:
         if start is not None:
-            self.seek(start)
+            self._go_to(start)
         if not self.media:
             return
         if self._loaded and self.position * 1000 >= self.media.duration() - 1 > 0:
-            self.seek(0.0)
+            self._go_to(0.0)
         if self._moving.isActive():
             self._move_media()
         self.until, self.playing = until, True
@@ -129,7 +135,7 @@ class Player(QObject):
         guess = position + min(time.monotonic() - when, _LONGEST_GUESS) * self.rate
         before, self.position = self.position, max(self.position, guess)
         if self.loop and before <= self.loop[1] <= self.position:
-            self.seek(self.loop[0])
+            self._go_to(self.loop[0])
         elif self.until is not None and self.position >= self.until:
             # Just short of the end, so that the cue which was played is still shown.
             self.position = max(before, self.until - 0.001)
@@ -148,7 +154,7 @@ class Player(QObject):
         if status == status.LoadedMedia and not self._loaded:
             self._loaded, until = True, self.until
             self.set_track(self._track)
-            self.seek(self.position)
+            self._go_to(self.position)
             if self.playing:
                 self.play(until=until)
         elif status == status.EndOfMedia and self.playing:

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QFrame,
     QHBoxLayout,
     QListView,
@@ -15,8 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from app.subtitles.review import Finding
+from app.views.commands.menus import set_button_text
 from app.views.editor.cue_model import AnyIndex
 from app.views.editor.finding_text import FindingText, finding_colour
+from app.views.editor.forms import chooser, named
 from app.views.editor.review_actions import ReviewActions
 from app.views.editor.reviewer import Reviewer
 from app.views.editor.workspace import Workspace
@@ -99,8 +100,7 @@ class ProblemsPanel(QFrame):
         self._workspace, self._reviewer, self._review = workspace, reviewer, review
         self._following = False
         self.setMinimumWidth(250)
-        self.kinds = QComboBox(accessibleName=self.tr("Kind of problem"))
-        self.kinds.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.kinds = chooser(self.tr("Kind of problem"))
         for text, kind in (
             (self.tr("All problems"), None),
             (self.tr("Subtitle rules"), "rule"),
@@ -112,7 +112,7 @@ class ProblemsPanel(QFrame):
             self.kinds.addItem(text, kind)
         self.kinds.currentIndexChanged.connect(self._filter)
         self.model = FindingModel(self)
-        self.list = QListView(accessibleName=self.tr("Problems"), uniformItemSizes=True)
+        self.list = named(QListView(uniformItemSizes=True), self.tr("Problems"))
         self.list.setModel(self.model)
         self.list.setItemDelegate(_FindingDelegate(workspace, reviewer, self.model))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -139,7 +139,9 @@ class ProblemsPanel(QFrame):
 
     def _button(self, text: str, name: str) -> QPushButton:
         action = self._workspace.commands.action(name)
-        button = QPushButton(text, toolTip=action.toolTip(), focusPolicy=Qt.FocusPolicy.TabFocus)
+        button = QPushButton(text)
+        button.setToolTip(action.toolTip())
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.clicked.connect(action.trigger)
         return button
 
@@ -154,13 +156,14 @@ class ProblemsPanel(QFrame):
 
     def _filter(self) -> None:
         self._reviewer.only = self.kinds.currentData()
+        self.list.scrollToTop()
         self._reviewer.settle_soon()
 
     def _refresh(self) -> None:
         count = self._reviewer.count
         action = self._workspace.commands.action("problems")
-        action.setIconText(
-            self.tr("Problems: {}").format(count) if count else self.tr("No problems")
+        set_button_text(
+            action, self.tr("Problems: {}").format(count) if count else self.tr("No problems")
         )
         action.setIcon(icon("warning" if count else "check"))
         if self.isVisible():

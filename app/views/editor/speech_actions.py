@@ -13,7 +13,7 @@ from app.speech.events import DeviceInUse, Notice, Progress
 from app.subtitles.edits import passages
 from app.subtitles.edits.change import Change
 from app.subtitles.model import Document, Marker, Word
-from app.views.editor.forms import Form
+from app.views.editor.forms import Form, named
 from app.views.editor.media import Media
 from app.views.editor.workspace import Workspace
 from app.views.models.wording import language_name
@@ -28,7 +28,7 @@ class BusyBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
         styled(self, "bar")
-        self.label, self.progress = plain_label(), QProgressBar(accessibleName=self.tr("Progress"))
+        self.label, self.progress = plain_label(), named(QProgressBar(), self.tr("Progress"))
         self.cancel = QPushButton(self.tr("Cancel"))
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 6, 10, 6)

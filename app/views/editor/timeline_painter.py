@@ -215,4 +215,5 @@ class TimelinePainter:
                 text = metrics.elidedText(
                     word.text, Qt.TextElideMode.ElideRight, int(box.width() - 4)
                 )
-                painter.drawText(box.adjusted(3, 0, 0, 0), _LEFT, text)
+                if len(text) > 1:
+                    painter.drawText(origin, text)

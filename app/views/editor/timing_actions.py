@@ -30,14 +30,16 @@ class TimingActions(QObject):
         self._workspace, self._session, self._media = workspace, workspace.session, media
         for name in _NUDGES:
             workspace.bind(name, partial(self._nudge, name), subtitles_only=True)
-        for name, handler in {
-            "set_in": self._set_in,
-            "set_out": self._set_out,
-            "shift": self._ask_for_shift,
-            "stretch": self._ask_for_stretch,
-            "frame_rate": self._ask_for_frame_rate,
-        }.items():
-            workspace.bind(name, handler, subtitles_only=True)
+        workspace.bind_all(
+            {
+                "set_in": self._set_in,
+                "set_out": self._set_out,
+                "shift": self._ask_for_shift,
+                "stretch": self._ask_for_stretch,
+                "frame_rate": self._ask_for_frame_rate,
+            },
+            subtitles_only=True,
+        )
         workspace.bind("start_timecode", self._ask_for_start_timecode)
         workspace.bind("timecode", lambda: workspace.show_timecode(workspace.checked("timecode")))
 

@@ -1,11 +1,11 @@
 """The strip of the commands in most use."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QToolButton
 
 from app.subtitles.styles import list_styles
 from app.views.commands.menus import command_button
 from app.views.editor.document_file import DocumentFile
+from app.views.editor.forms import chooser
 from app.views.editor.media import Media
 from app.views.editor.style_actions import StyleActions
 from app.views.editor.workspace import Workspace
@@ -59,10 +59,10 @@ class TopBar(QFrame):
         return command_button(self._workspace.commands, name, text=text)
 
     def _chooser(self, name: str) -> QComboBox:
-        chooser = QComboBox(accessibleName=name, toolTip=name, focusPolicy=Qt.FocusPolicy.TabFocus)
-        chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        chooser.setMaximumWidth(220)
-        return chooser
+        box = chooser(name)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        box.setMaximumWidth(220)
+        return box
 
     def _refresh(self) -> None:
         info, prose = self._media.info, self._workspace.settings.transcript

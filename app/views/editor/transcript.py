@@ -4,13 +4,14 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
     QShowEvent,
+    QWheelEvent,
 )
 
 from app.subtitles.edits.retype import retype_pieces, with_retyped
@@ -55,6 +56,11 @@ class Transcript(WordsEdit):
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.25)
         self.setFont(font)
+        frame = self.document().rootFrame().frameFormat()
+        frame.setTopMargin(20)
+        frame.setBottomMargin(40)
+        with self.own_change():
+            self.document().rootFrame().setFrameFormat(frame)
         self.session.loaded.connect(self._regroup)
         self.session.changed.connect(self._follow_change)
         self.session.selection_changed.connect(self._follow_selection)
@@ -112,6 +118,13 @@ class Transcript(WordsEdit):
         if not self._stale and self.document().blockCount() == len(self._starts) - 1:
             self.session.select(self._selection_in(self.session.index), self)
 
+    def event(self, event: QEvent) -> bool:
+        # Qt would ignore the wheel over the margins that centre the text.
+        if isinstance(event, QWheelEvent):
+            self.wheelEvent(event)
+            return True
+        return super().event(event)
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if self._stale:
@@ -120,7 +133,7 @@ class Transcript(WordsEdit):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = max((self.width() - _WIDEST) // 2, 8)
-        self.setViewportMargins(side, 14, side, 0)
+        self.setViewportMargins(side, 0, side, 0)
         super().resizeEvent(event)
         self.mark_words()
 

@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QSlider, QStyle
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSlider, QStyle
 
 from app.views.commands.menus import command_button
+from app.views.editor.forms import chooser
 from app.views.editor.media import Media
 from app.views.editor.player import RATES
 from app.views.editor.workspace import Workspace
@@ -34,8 +35,7 @@ class Transport(QFrame):
         self.slider.setSingleStep(2 * _STEPS_PER_SECOND)
         self.slider.setPageStep(30 * _STEPS_PER_SECOND)
         self.slider.actionTriggered.connect(self._seek)
-        self.speed = QComboBox(accessibleName=self.tr("Speed"), toolTip=self.tr("Speed"))
-        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.speed = chooser(self.tr("Speed"))
         self.speed.addItems([f"{rate:g}×" for rate in RATES])
         self.speed.activated.connect(lambda number: self._player.set_rate(RATES[number]))
         play = command_button(workspace.commands, "play")

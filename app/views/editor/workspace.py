@@ -30,7 +30,7 @@ class EditorSettings(Settings):
     spelling: bool = True
     timecode: bool = False
     pause_typing: bool = True
-    pixels_per_second: float = 130.0
+    pixels_per_second: float = 150.0
     splitters: dict[str, list[int]] = {}  # noqa: RUF012
 
 
@@ -71,6 +71,12 @@ class Workspace(QObject):
     ) -> None:
         page = self.subtitles_shown if subtitles_only else self.page
         self.commands.bind(name, lambda: self.attempt(handler), page)
+
+    def bind_all(
+        self, handlers: dict[str, Callable[[], object]], *, subtitles_only: bool = False
+    ) -> None:
+        for name, handler in handlers.items():
+            self.bind(name, handler, subtitles_only=subtitles_only)
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Run something that may be refused, and if it is, say why."""
