@@ -1,5 +1,6 @@
 """Starts and ends the window program."""
 
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -32,6 +33,7 @@ from app.views.warm_up import WarmUp
 from app.workers.diagnostics import record_exception, start_crash_log
 from app.workers.task import shut_down_tasks
 
+CLOSING_MILLISECONDS = 20_000
 _GATHER_MILLISECONDS = 150
 
 
@@ -122,8 +124,11 @@ def run_window(arguments: Sequence[str]) -> int:
 
     sys.excepthook = sys.__excepthook__
     instance.stop_listening()
-    shut_down_tasks()
+    ended = shut_down_tasks(CLOSING_MILLISECONDS)
     instance.release()
+    if not ended:
+        # A GPU's computation cannot be cancelled, and may never end. All work is committed.
+        os._exit(status)
     return status
 
 

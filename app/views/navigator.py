@@ -28,8 +28,6 @@ class Navigator(QStackedWidget):
     device_changed = Signal(str)
     recorded = Signal(object)
     """A live recording has become this project, which is now in the editor."""
-    video_expected = Signal()
-    """The job options are shown for a video."""
 
     def __init__(self, services: Services, commands: Commands, banners: BannerArea) -> None:
         super().__init__()
@@ -205,8 +203,6 @@ class Navigator(QStackedWidget):
         if self.show_start():
             self.start.setup.show_recording(recording, track)
             self.start.show_setup()
-            if recording.info.video:
-                self.video_expected.emit()
 
     def _open_awaited(self, job: Job, event: object) -> None:
         if isinstance(event, Started) and job.location == self._awaited:

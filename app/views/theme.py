@@ -23,6 +23,7 @@ from app.base.paths import resource_path
 Appearance: TypeAlias = Literal["system", "light", "dark"]
 _Widget = TypeVar("_Widget", bound=QWidget)
 _SMALLEST_POINTS = 10
+_NARROWEST_WRAPPED = 80
 
 
 class Colours:
@@ -105,6 +106,9 @@ def plain_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)
     label.setWordWrap(wrap)
+    if wrap:
+        # A long file name without spaces must not widen the window.
+        label.setMinimumWidth(_NARROWEST_WRAPPED)
     return styled(label, role)
 
 

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from app.views.navigator import Navigator
 from app.workers.job_queue import JobQueue
@@ -32,9 +32,6 @@ class WarmUp(QObject):
         ]
 
     def start(self) -> None:
-        self._pages.video_expected.connect(
-            self._expect_video, Qt.ConnectionType.SingleShotConnection
-        )
         self._queue.hold(_HOLD)
         QTimer.singleShot(_DELAY_MILLISECONDS, self, self._import_in_background)
 
@@ -47,13 +44,6 @@ class WarmUp(QObject):
             self._steps.pop(0)()
         else:
             self._queue.release(_HOLD)
-
-    def _expect_video(self) -> None:
-        # Not at every start, since it loads the system's graphics driver.
-        if self._steps:
-            self._steps.append(_convert_a_frame)
-        else:
-            QTimer.singleShot(_DELAY_MILLISECONDS, self, _convert_a_frame)
 
     def _paint_editor(self) -> None:
         """The first painting styles every widget and draws every icon."""
@@ -71,13 +61,6 @@ class WarmUp(QObject):
 
 def _import_editor() -> None:
     import app.views.editor_frame  # noqa: F401
-
-
-def _convert_a_frame() -> None:
-    from PySide6.QtMultimedia import QVideoFrame, QVideoFrameFormat
-
-    form = QVideoFrameFormat(QSize(16, 16), QVideoFrameFormat.PixelFormat.Format_YUV420P)
-    QVideoFrame(form).toImage()
 
 
 def _keep_collections_short() -> None:

@@ -9,7 +9,16 @@ Every signal of a Task is emitted on the thread that made it, so lambdas are saf
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QThread, Signal, Slot
+from PySide6.QtCore import (
+    QCoreApplication,
+    QDeadlineTimer,
+    QEvent,
+    QObject,
+    Qt,
+    QThread,
+    Signal,
+    Slot,
+)
 
 from app.base.cancel import CancelToken
 from app.base.errors import Cancelled, WordcueError, describe_error
@@ -135,9 +144,9 @@ def run_task(
     return task.start()
 
 
-def shut_down_tasks() -> None:
-    """Cancel every task and wait for it. The program calls this once, as it ends."""
+def shut_down_tasks(milliseconds: int = -1) -> bool:
+    """Cancel every task and wait, for ever by default. Tell whether all have ended."""
+    deadline = QDeadlineTimer(milliseconds)
     for thread in list(_threads):
         thread.stop()
-    for thread in list(_threads):
-        thread.wait()
+    return all(thread.wait(deadline) for thread in list(_threads))

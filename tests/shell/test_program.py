@@ -57,6 +57,20 @@ def test_it_starts_after_a_kill_and_closes_cleanly_when_asked_to_end():
         assert program.returncode == status
 
 
+def test_it_ends_although_a_computation_never_does():
+    step = """
+import time
+from app.workers.task import run_task
+application.CLOSING_MILLISECONDS = 100
+
+def step(window):
+    run_task(window, lambda _: time.sleep(1000))
+    finish(window)
+"""
+    with start_program(step) as program:
+        assert program.wait(120) == 0
+
+
 def test_a_home_that_cannot_be_written_is_named_and_the_window_still_works(
     installed_tiny, home, tmp_path
 ):

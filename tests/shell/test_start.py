@@ -34,6 +34,12 @@ def test_what_cannot_be_opened_is_named(qtbot, window, tmp_path, name):
     assert banner_with(qtbot, window, name).kind == "error"
 
 
+def test_a_long_name_does_not_widen_the_window(qtbot, window, tmp_path):
+    drop(window, tmp_path / f"{'W' * 240}.mp4")
+    banner_with(qtbot, window, "WWW")
+    assert window.minimumSizeHint().width() < 1000
+
+
 def test_rare_options_are_folded_away_and_follow_the_model(qtbot, window, tmp_path):
     form = set_up(qtbot, window, recording(tmp_path / "talk.wav")).form
     assert not any(w.isVisible() for w in (form.track, form.speakers, form.translate))

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QPushButton,
-    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -41,8 +40,7 @@ class SetupCard(QFrame):
         self._recording: Recording | None = None
         self._folder: Path | None = None
         self.files: list[Path] = []
-        self.title = plain_label(role="heading")
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.title = plain_label(role="heading", wrap=True)
         self.detail = plain_label(role="muted", wrap=True)
         self.note = plain_label(role="muted", wrap=True)
         self.form = OptionsForm(services.inventory, commands)
