@@ -40,7 +40,8 @@ from tests.support.speech import silence, write_audio
 PARTS = ("delay", "accuracy", "memory")
 _LOADING_SECONDS = 4
 _BLOCK_SECONDS = 0.1
-_MEMORY_BLOCK_SECONDS = 8
+_MEMORY_BLOCK_SECONDS = 10
+_MEMORY_REPORT_SECONDS = 900
 
 
 def listen(samples, model):
@@ -122,10 +123,11 @@ def measure_memory(samples, model, hours):
     def note(event):
         if isinstance(event, Heard):
             sizes.append(process.memory_info().rss / 1e6)
+            if len(sizes) * _MEMORY_BLOCK_SECONDS > _MEMORY_REPORT_SECONDS:
+                print(f"to {event.position / 60:.0f} min: at most {max(sizes):.0f} MB", flush=True)
+                del sizes[:-1]
 
     follow(samples, hours * 3600, model, lambda recorded: recorded + _MEMORY_BLOCK_SECONDS, note)
-    peaks = " ".join(f"{part.max():.0f}" for part in np.array_split(sizes, 8))
-    print(f"most resident memory in each eighth of {hours:g} h, MB: {peaks}")
 
 
 def main():

@@ -6,6 +6,7 @@ import shutil
 import sys
 import threading
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from queue import SimpleQueue
 
@@ -20,7 +21,7 @@ from app.speech.live.events import (
     ModelInUse,
     RecognitionFailed,
 )
-from app.subtitles.model import join_words
+from app.subtitles.model import Word, join_words
 
 _PROBLEMS = {
     "silent": "No sound is arriving. Is the input muted, or the wrong one?",
@@ -134,19 +135,14 @@ class TextOutput(_Output):
 
     def _show_text(self, text: LiveText) -> None:
         columns = shutil.get_terminal_size().columns - 1 if self._is_terminal else sys.maxsize
-        shown = _ERASE_TO_END * self._is_terminal
-        for word in text.committed:
-            if self._column and self._column + 1 + _width(word.text) > columns:
-                shown, self._column = shown + "\n", 0
-            piece = " " * bool(self._column and word.space_before) + word.text
-            shown, self._column = shown + piece, self._column + _width(piece)
+        shown, self._column = _wrap(text.committed, self._column, columns)
         if text.closed and self._column:
             shown, self._column = shown + "\n", 0
-        if self._is_terminal and text.tentative:
-            tail = " " * bool(self._column) + join_words(text.tentative)
-            lines = _wrap(tail, self._column, columns)
-            back = f"\x1b[{len(lines) - 1}A" * (len(lines) > 1) + f"\x1b[{self._column + 1}G"
-            shown += "\x1b[2m" + "\n".join(lines) + "\x1b[0m" + back
+        if self._is_terminal:
+            # The cursor goes back to the end of the committed words, and erases from there.
+            tail, _ = _wrap(text.tentative, self._column, columns)
+            back = "\x1b[A" * tail.count("\n") + f"\x1b[{self._column + 1}G"
+            shown = f"{_ERASE_TO_END}{shown}\x1b[2m{tail}\x1b[0m{back}"
         self._write(shown)
 
 
@@ -155,12 +151,12 @@ def _width(text: str) -> int:
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 
 
-def _wrap(text: str, column: int, columns: int) -> list[str]:
-    lines = [""]
-    for character in text:
-        if column + _width(character) > columns:
-            lines.append("")
-            column = 0
-        lines[-1] += character
-        column += _width(character)
-    return lines
+def _wrap(words: Sequence[Word], column: int, columns: int) -> tuple[str, int]:
+    """Return the words as they go on from a column, and the column where they end."""
+    shown = ""
+    for word in words:
+        if column and column + 1 + _width(word.text) > columns:
+            shown, column = shown + "\n", 0
+        piece = " " * bool(column and word.space_before) + word.text
+        shown, column = shown + piece, column + _width(piece)
+    return shown, column

@@ -111,9 +111,8 @@ class WhisperRecognizer:
         limits = [16 + int(clip.duration * rate) for clip in clips]
         prefix = vocabulary.encode(f" {request.prefix}") if request.prefix else []
         room = self._model.file.max_tokens - len(prompts[0]) - 1
-        # One branch alone could not back out of a term that it had wrongly begun.
-        beams, terms = (1, None) if request.quick else (_BEAMS, self._terms(options.vocabulary))
-        results = generate(memory, vocabulary, prompts, limits, prefix[-room:], beams, terms)
+        terms = self._terms(options.vocabulary)
+        results = generate(memory, vocabulary, prompts, limits, prefix[-room:], _BEAMS, terms)
         return [
             Heard([], language)
             if _is_silence(result) and not prefix

@@ -1,6 +1,6 @@
 import pytest
 
-from app.speech.live.agreement import Agreement, words_after
+from app.speech.live.agreement import Agreement, as_continuation, words_after
 from app.subtitles.model import Word, join_words
 from app.subtitles.text import split_words
 
@@ -30,6 +30,15 @@ def test_a_doubted_word_waits_for_a_third_pass():
     assert join_words(agreement.propose(guess[1:])) == "Perth we"
 
 
+def test_wild_guesses_wait_until_sense_follows_them():
+    agreement = Agreement()
+    wild = [Word(text, 0, 0, confidence=0.1) for text in ("I'll", "be", "showing")]
+    assert [agreement.propose(wild) for _ in range(4)] == [[]] * 4
+    followed = [*wild, *split_words("the cases")]
+    assert join_words(agreement.propose(followed)) == ""
+    assert join_words(agreement.propose(followed)) == "I'll be showing the"
+
+
 @pytest.mark.parametrize(
     ("committed", "heard", "following"),
     [
@@ -45,6 +54,14 @@ def test_a_doubted_word_waits_for_a_third_pass():
 )
 def test_a_later_pass_adds_only_what_is_new(committed, heard, following):
     assert join_words(words_after(split_words(committed), split_words(heard))) == following
+
+
+@pytest.mark.parametrize(
+    ("added", "whole"),
+    [(", however", "The dog however"), ("'s here", "The dog's here"), ("'Rex'", "The dog 'Rex'")],
+)
+def test_the_end_of_a_committed_word_is_not_a_word_of_its_own(added, whole):
+    assert join_words(split_words("The dog") + as_continuation(split_words(added))) == whole
 
 
 def test_characters_are_neither_lost_nor_doubled_when_phrases_shift():

@@ -144,3 +144,13 @@ def test_plain_output_is_a_line_of_committed_words_for_each_utterance(capsys):
         output(LiveText(tuple(split_words(committed)), tuple(split_words(tentative)), closed))
     output.finish()
     assert capsys.readouterr().out == "Good morning.\nWelcome.\n"
+
+
+def test_a_terminal_shows_the_tail_dimmed_and_returns_to_its_start(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "16")
+    output = TextOutput(LiveControl())
+    output(LiveText(tuple(split_words("Good")), tuple(split_words("morning everyone"))))
+    output.finish()
+    assert capsys.readouterr().out == "\x1b[JGood\x1b[2m morning\neveryone\x1b[0m\x1b[A\x1b[5G"

@@ -7,18 +7,21 @@ from itertools import count, pairwise
 import numpy as np
 import pytest
 
+from app.align.clip import Clip
 from app.base.cancel import CancelToken
 from app.engine.devices import choose_device
 from app.engine.errors import BackendError
 from app.engine.stream import Stream
+from app.engine.vad import FRAME_SAMPLES
 from app.media.recording import Recording
 from app.models.install import install_model
 from app.project.file import Project
 from app.speech.live.automatic_model import Trial, Trials, pick_model
 from app.speech.live.events import Heard, LiveControl, LiveText, ModelInUse, RecognitionFailed
+from app.speech.live.passes import Passes
 from app.speech.live.recognition import Recognition
 from app.speech.live.saving import LiveWriter
-from app.speech.live.utterances import LONGEST_UTTERANCE
+from app.speech.live.utterances import LONGEST_UTTERANCE, LiveUtterance
 from app.speech.loaded_models import LoadedModels
 from app.speech.options import JobOptions
 from app.speech.passage import Heard as Pass
@@ -195,3 +198,14 @@ def test_the_automatic_model_is_one_that_keeps_up(installed_tiny, tmp_path):
     assert pick(english, stream=2, whisper=0.2) == "whisper-tiny"
     # It knows too few languages to stand in when any may be spoken.
     assert pick(JobOptions(model="whisper-tiny"), stream=0.2, whisper=2) == "whisper-tiny"
+
+
+def test_a_noise_that_passes_for_voice_gets_no_words(installed_tiny):
+    options = JobOptions(model="whisper-tiny", languages=("en",), vocabulary=("Okonkwo", "Smyth"))
+    chord = sum(np.sin(np.arange(2 * RATE) * step) for step in (0.1, 0.126, 0.15)) / 4
+    voice = np.zeros(len(chord) // FRAME_SAMPLES, np.float32)
+    voice[20:32] = 0.9
+    with Transcriber(options, lambda event: None, CancelToken()) as transcriber:
+        passes = Passes(transcriber, lambda text: None, [])
+        noise = LiveUtterance(0, Clip(chord.astype(np.float32), voice), closed=True)
+        assert passes.close(noise).words == []

@@ -4,6 +4,7 @@ This is the LocalAgreement policy of Liu, Spanakis and Niehues (2020). A word th
 doubts waits for a third pass, as what follows often changes it.
 """
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -12,7 +13,9 @@ from rapidfuzz.distance import Levenshtein
 from app.subtitles.model import Word
 from app.subtitles.text import UNSPACED
 
-_SURE = 0.7
+_SURE, _PLAUSIBLE = 0.7, 0.35
+_CLOSING_MARKS = ",.;:!?…、。，；：！？،؟।"
+_CLITIC = re.compile(r"(['’](s|d|m|t|ll|re|ve)\b|-\w)")
 
 
 def letters(word: Word) -> str:
@@ -47,6 +50,18 @@ def words_after(committed: Sequence[Word], heard: Sequence[Word]) -> list[Word]:
     return following
 
 
+def as_continuation(words: Sequence[Word]) -> list[Word]:
+    """Tidy what a model added to a given text, whose last word it may first have finished."""
+    if not words:
+        return []
+    first, *rest = words
+    if _CLITIC.match(first.text):
+        return [replace(first, space_before=False), *rest]
+    # The word that this punctuation belongs to is committed without it.
+    text = first.text.lstrip(_CLOSING_MARKS).lstrip()
+    return [replace(first, text=text), *rest] if text else rest
+
+
 class Agreement:
     def __init__(self, committed: Sequence[Word] = ()) -> None:
         self.committed = list(committed)
@@ -66,13 +81,18 @@ class Agreement:
                 break
             agreed += 1
         count = min(agreed, self._confirmed_once)
-        while count < agreed and not _is_doubtful(following[count]):
+        while count < agreed and _reaches(following[count], _SURE):
             count += 1
+        # Wild guesses stand only once the model has found its way back to the speech.
+        agreed_after = following[count:agreed]
+        if not any(_reaches(word, _PLAUSIBLE) for word in agreed_after):
+            while count and not _reaches(following[count - 1], _PLAUSIBLE):
+                count -= 1
         confirmed, self.tentative = list(following[:count]), list(following[count:])
         self._confirmed_once = agreed - count
         self.committed += confirmed
         return confirmed
 
 
-def _is_doubtful(word: Word) -> bool:
-    return word.confidence is not None and word.confidence < _SURE
+def _reaches(word: Word, confidence: float) -> bool:
+    return word.confidence is None or word.confidence >= confidence
