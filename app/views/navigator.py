@@ -50,6 +50,7 @@ class Navigator(QStackedWidget):
         frame.editor.title_changed.connect(self.title_changed)
         frame.editor.device_changed.connect(self.device_changed)
         frame.editor.transcribe_requested.connect(self.set_up)
+        frame.editor.file.open_failed.connect(self._give_up_opening)
         frame.setup_requested.connect(self.set_up_project)
         self._commands.bind("library", self.show_start, page=frame)
         self.addWidget(frame)
@@ -148,6 +149,10 @@ class Navigator(QStackedWidget):
         self._opening = run_task(
             self, work, then, lambda why: self._banners.post(why, "error", key="opening")
         )
+
+    def _give_up_opening(self, why: str) -> None:
+        self.show_start()
+        self._banners.post(why, "error", key="opening")
 
     def _route(self, files: intake.Intake) -> None:
         recordings, documents = files.recordings, files.documents

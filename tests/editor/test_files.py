@@ -11,7 +11,7 @@ from app.project.file import Project
 from app.workers.document_opening import media_beside
 from tests.support.editor import make_project, press, story, write
 from tests.support.media import ffmpeg
-from tests.support.window import choose, click, drop
+from tests.support.window import banner_with, choose, click, drop
 
 SRT = (
     "1\n00:00:01,000 --> 00:00:03,000\n<i>Café</i> first.\n\n"
@@ -69,6 +69,14 @@ def test_a_file_opens_without_media_or_a_model_and_saves_back(open_editor, srt):
     assert (
         srt.read_text(encoding="utf-8-sig").strip() == SRT.replace("first.", "first. Yes.").strip()
     )
+
+
+def test_words_added_to_an_imported_cue_share_its_time(open_editor, srt):
+    editor = open_editor(srt)
+    press("Alt+Down", "F2")
+    write(" Fourth.")
+    press("Ctrl+Left", "Ctrl+Left", "Ctrl+Alt+V")
+    assert (editor.texts[2], editor.times[2]) == ("Fourth.", (5, 6))
 
 
 def test_saving_keeps_the_format_and_what_it_says_of_styles(open_editor, tmp_path):
@@ -148,7 +156,8 @@ def test_a_file_that_cannot_be_read_is_named(open_editor, srt):
     srt.write_bytes(bytes(range(256)) * 9)
     editor = open_editor()
     drop(editor.window, srt)
-    assert editor.banner(srt.name).kind == "error"
+    assert banner_with(editor.qtbot, editor.window, srt.name).kind == "error"
+    assert not editor.window.pages.editing
     assert srt.read_bytes() == bytes(range(256)) * 9
 
 

@@ -51,6 +51,12 @@ def test_a_doubtful_word_is_underlined(flawed):
     assert mark.format.fontUnderline()
 
 
+def test_mending_an_apostrophe_settles_a_word_and_keeps_its_time(open_editor):
+    editor = open_editor(make_project([doubted(said(1, "Bear's sleep."), 0)]))
+    press("F8", "Right", "Left", "Backspace")
+    assert editor.cues[0].words == said(1, "Bears sleep.").words
+
+
 def test_one_key_selects_and_plays_each_problem_so_that_typing_corrects_it(flawed):
     editor = flawed
     press("F8")

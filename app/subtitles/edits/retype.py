@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from app.subtitles.edits.change import with_cues
 from app.subtitles.edits.lines import wrapped_if_too_long
+from app.subtitles.language import bare
 from app.subtitles.model import Cue, Document, Word
 from app.subtitles.positions import word_spans
 from app.subtitles.text import split_words, spread_times
@@ -36,7 +37,7 @@ def retype_cue(document: Document, cue: Cue, text: str) -> Cue:
     """Return the cue with this text, in which a newline breaks the line."""
     if cue.words:
         typed = _reconcile([_Held(cue, word) for word in cue.words], text, document.language)
-        words = [item.word for item in typed]
+        words = _evened(cue, [item.word for item in typed])
         breaks = {item.source for item in typed if item.word.break_before}
     else:
         words = spread_times(split_words(text, document.language), cue.start, cue.end)
@@ -75,11 +76,18 @@ def retype_pieces(
         by_cue[cue.id].append(replace(word, break_before=breaks_line, paragraph=paragraph))
     cues = []
     for cue, first, stop in pieces:
-        words = (*cue.words[:first], *by_cue[cue.id], *cue.words[stop:])
+        words = tuple(_evened(cue, [*cue.words[:first], *by_cue[cue.id], *cue.words[stop:]]))
         if words != cue.words:
             cue = wrapped_if_too_long(document, replace(cue, words=words))
         cues.append(cue)
     return cues
+
+
+def _evened(cue: Cue, words: list[Word]) -> list[Word]:
+    """Make room for added words in a cue whose times were all estimates, and so left none."""
+    if len(words) > len(cue.words) and all(word.estimated for word in cue.words):
+        return spread_times(words, cue.start, cue.end)
+    return words
 
 
 def _reconcile(old: Sequence[_Held], text: str, language: str | None) -> list[_Typed]:
@@ -110,6 +118,9 @@ def _key(word: Word) -> str:
 
 
 def _retexted(word: Word, token: Word, *, same: bool) -> Word:
+    if bare(token.text) != bare(word.text):
+        # Only an apostrophe or a hyphen may differ, but the user has settled the word.
+        word = replace(word, confidence=None)
     word = replace(
         word, text=token.text, space_before=token.space_before, break_before=token.break_before
     )

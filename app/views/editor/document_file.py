@@ -24,6 +24,7 @@ _Button = QMessageBox.StandardButton
 class DocumentFile(QObject):
     title_changed = Signal(str)
     opened = Signal()
+    open_failed = Signal(str)
 
     def __init__(self, workspace: Workspace, media: Media) -> None:
         super().__init__(workspace)
@@ -141,7 +142,7 @@ class DocumentFile(QObject):
             self,
             lambda _: read(),
             lambda opened: self._show(opened, store(opened), at),
-            self._banners.fail,
+            self.open_failed.emit,
         )
 
     def _show(self, opened: Opened, store: ProjectStore, at: float | None) -> None:

@@ -22,7 +22,7 @@ from app.views.editor.review_actions import ReviewActions
 from app.views.editor.reviewer import Reviewer
 from app.views.editor.workspace import Workspace
 from app.views.icons import icon
-from app.views.theme import colours
+from app.views.theme import colours, plain_tooltip
 
 _ROOT = QModelIndex()
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
@@ -51,8 +51,9 @@ class FindingModel(QAbstractListModel):
         return 0 if parent.isValid() else len(self.findings)
 
     def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if index.isValid() and role == Qt.ItemDataRole.DisplayRole:
-            return self.wording.describe(self.findings[index.row()])
+        if index.isValid() and role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            text = self.wording.describe(self.findings[index.row()])
+            return text if role == Qt.ItemDataRole.DisplayRole else plain_tooltip(text)
         return None
 
 

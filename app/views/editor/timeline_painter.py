@@ -120,6 +120,9 @@ class TimelinePainter:
             self._painter.drawLines(
                 [QLineF(x, RULER, x, bottom) for x in map(self._scale.x, shown)]
             )
+            # A cue that starts on the cut hides most of its line.
+            for x in map(self._scale.x, shown):
+                self._painter.fillRect(QRectF(x - 4, RULER - 2, 8, 6), colours().shot_change)
 
     def _cues(self, exposed: QRect, dragged: Cue | None) -> None:
         cues, selected = self._session.document.cues, set(self._session.selection.cue_ids)
@@ -201,8 +204,8 @@ class TimelinePainter:
             ink = colours().muted if word.estimated else colours().text
             painter.setPen(colours().on_accent if number == spoken else ink)
             # A short word that is spoken fast is squeezed rather than cut.
-            squeeze = min((box.width() - 4) / max(metrics.horizontalAdvance(word.text), 1), 1.0)
-            origin = QPointF(box.left() + 3, baseline)
+            squeeze = min((box.width() - 3) / max(metrics.horizontalAdvance(word.text), 1), 1.0)
+            origin = QPointF(box.left() + (3 if squeeze == 1 else 2), baseline)
             if squeeze == 1:
                 painter.drawText(origin, word.text)
             elif squeeze >= 0.6:

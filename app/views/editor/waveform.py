@@ -26,6 +26,8 @@ class Waveform:
 
     def extend(self, peaks: NDArray[np.int16]) -> None:
         heights = np.maximum(-peaks[:, 0], peaks[:, 1])
+        # A peak is shorter than one period of a low voice, which would be drawn in stripes.
+        heights[1:] = np.maximum(heights[1:], heights[:-1])
         self._fine = np.concatenate([self._fine, heights])
         whole = max(len(self._coarse) - 1, 0)
         starts = np.arange(whole * _COARSER, len(self._fine), _COARSER)
