@@ -144,7 +144,8 @@ class StyleForm(QTabWidget):
     def _number(
         self, name: str, least: float, most: float, step: float, unit: str = "", zero: str = ""
     ) -> QWidget:
-        box = QDoubleSpinBox(suffix=unit, specialValueText=zero)
+        box = QDoubleSpinBox(suffix=unit)
+        box.setSpecialValueText(zero)
         box.setDecimals(0 if step >= 1 else 1 if step == 0.5 else 2)
         box.setRange(least, most)
         box.setSingleStep(step)

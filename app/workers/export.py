@@ -58,7 +58,7 @@ def inspect_media(media: Path, time: float) -> Source:
     info = probe(media)
     if info.video is None:
         return Source(info, None)
-    width, height = info.video.width * info.video.pixel_aspect, info.video.height
+    width, height = float(info.video.width * info.video.pixel_aspect), info.video.height
     scale = _STILL_SIDE / max(width, height, 1)
     size = max(2, round(width * scale)), max(2, round(height * scale))
     pixels = read_still(media, time, *size)

@@ -1,13 +1,15 @@
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QLineEdit
 
 from app.project.file import Project
 from app.speech.live.recovery import mark_unfinished, recordings_dir, unfinished_recordings
+from app.views.export.dialog import ExportDialog
 from tests.support.projects import cue_at, library_project
 from tests.support.window import banner_with, click, click_row, recording
 
@@ -93,3 +95,16 @@ def test_a_recording_that_was_cut_off_is_offered_back(qtbot, installed_tiny, ope
     click(second_pass.buttons[0])
     card = window.pages.start.setup
     qtbot.waitUntil(lambda: card.isVisible() and card.files == [audio])
+
+
+def test_a_live_recording_is_not_exported_into_wordcues_own_folder(qtbot, open_window, home):
+    audio = recording(recordings_dir() / "talk.wav")
+    window = open_window(library_project("talk", cue_at(1, "some words"), media=audio))
+    qtbot.waitUntil(lambda: window.pages.editing and bool(window.pages.frame.editor.media.info))
+    window.commands.action("export").trigger()
+    [target] = [
+        Path(box.text())
+        for box in window.findChild(ExportDialog).findChildren(QLineEdit)
+        if box.text().endswith(".srt")
+    ]
+    assert target.name == "talk.srt" and target.parent.is_dir() and not target.is_relative_to(home)

@@ -1,5 +1,7 @@
 """From a dropped file to exported subtitles, through the window, on the real engine."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -9,6 +11,7 @@ from app.project.library import list_projects
 from app.speech.events import CuesAdded
 from app.subtitles.formats.files import read_subtitles
 from app.views.export.dialog import ExportDialog
+from app.workers.job_runner import _Runner
 from tests.support.media import PICTURE, ffmpeg
 from tests.support.speech import SENTENCES, word_error_rate
 from tests.support.window import (
@@ -23,7 +26,7 @@ from tests.support.window import (
     wait_for_queue,
 )
 
-LONG = SENTENCES * 5
+LONG = SENTENCES * 3
 
 
 def shown_text(window):
@@ -75,11 +78,21 @@ def test_a_dropped_video_becomes_an_exported_subtitle_file(qtbot, window, tmp_pa
 
 
 def test_stopping_keeps_what_is_done_and_resuming_after_a_restart_adds_the_rest(
-    qtbot, window, open_window, tmp_path
+    qtbot, window, open_window, tmp_path, monkeypatch
 ):
+    clicked, hear = threading.Event(), _Runner._hear
+
+    def hear_and_linger(runner, event):
+        """On a fast computer, the job would be over before the click."""
+        hear(runner, event)
+        if getattr(event, "seconds_left", None):
+            clicked.wait(PATIENCE / 1000)
+
+    monkeypatch.setattr(_Runner, "_hear", hear_and_linger)
     bar = start_and_wait_for_cues(qtbot, window, recording(tmp_path / "long.wav", LONG))
     qtbot.waitUntil(lambda: "left" in bar.detail.text())
     click(bar.stop_button)
+    clicked.set()
     assert wait_for_queue(qtbot, window) == ["stopped"]
     kept = window.pages.frame.editor.session.document.cues
     window.services.queue.remove([window.services.queue.jobs[0].id])
@@ -99,7 +112,7 @@ def test_stopping_keeps_what_is_done_and_resuming_after_a_restart_adds_the_rest(
 def test_closing_during_a_job_loses_nothing_and_the_next_start_goes_on(
     qtbot, window, open_window, tmp_path, stage
 ):
-    sentences = SENTENCES[:1] if stage == "at once" else LONG[:18]
+    sentences = SENTENCES[:1] if stage == "at once" else LONG
     audio, seen = recording(tmp_path / "talk.wav", sentences), ""
     if stage == "at once":
         click(set_up(qtbot, window, audio).start_button)

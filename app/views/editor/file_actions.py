@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, QObject, Qt
+from PySide6.QtCore import QDateTime, QLocale, QObject, QStandardPaths, Qt
 from PySide6.QtWidgets import QListWidget
 
+from app.base.paths import data_dir
 from app.project.file import Version
 from app.subtitles.edits.passages import restored
 from app.subtitles.model import Document
@@ -33,7 +34,12 @@ class FileActions(QObject):
             return
         media = self._media.info.path if self._media.info else None
         prose = self._workspace.settings.transcript
-        path = file or media or Path.home() / store.path.name
+        path = file or media or store.path
+        if path.is_relative_to(data_dir()):
+            # Nobody would look for an export among Wordcue's own recordings and projects.
+            documents = QStandardPaths.StandardLocation.DocumentsLocation
+            folder = Path(QStandardPaths.writableLocation(documents))
+            path = (folder if folder.is_dir() else Path.home()) / path.name
         if prose or not file:
             path = path.with_suffix(".docx" if prose else ".srt")
         dialog = ExportDialog(
