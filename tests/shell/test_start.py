@@ -67,6 +67,7 @@ def test_the_choices_reach_the_job_and_are_remembered(qtbot, installed_tiny, ope
     dialog = card.findChild(LanguagesDialog)
     for name in ("German", "French"):
         dialog.list.findItems(name, Qt.MatchExactly)[0].setCheckState(Qt.Checked)
+    assert dialog.summary.text() == "French, German"
     dialog.accept()
     assert card.form.language.currentText() == "French, German"
     qtbot.keyClick(card.start_button, Qt.Key_Return)

@@ -113,6 +113,9 @@ class LanguagesDialog(QDialog):
         for code in codes:
             item = QListWidgetItem(language_name(code), self.list)
             item.setCheckState(Qt.CheckState.Checked if code in ticked else Qt.CheckState.Unchecked)
+        self.summary = plain_label(wrap=True)
+        self.list.itemChanged.connect(self._summarise)
+        self._summarise()
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
         buttons.accepted.connect(self.accept)
@@ -122,6 +125,7 @@ class LanguagesDialog(QDialog):
             plain_label(self.tr("Each passage is detected among those you tick."), "muted")
         )
         column.addWidget(self.list)
+        column.addWidget(self.summary)
         column.addWidget(buttons)
         self.resize(360, 460)
 
@@ -130,3 +134,7 @@ class LanguagesDialog(QDialog):
         return [
             c for row, c in enumerate(self._codes) if self.list.item(row).checkState() == checked
         ]
+
+    def _summarise(self) -> None:
+        """Most of the ticks are out of sight in so long a list."""
+        self.summary.setText(", ".join(map(language_name, self.ticked())))
