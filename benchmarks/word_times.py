@@ -49,25 +49,29 @@ def boundaries(data, size, folder):
         )
 
 
-def from_voice_on(samples):
-    """Cut at the first 50 ms that all lie within 25 dB of the clip's loud parts, and after the last."""
-    level = np.sqrt((samples[: len(samples) // STEP * STEP].reshape(-1, STEP) ** 2).mean(axis=1))
-    loud = np.convolve(level > np.percentile(level, 95) / 18, np.ones(5), "valid") == 5
-    first, last = np.flatnonzero(loud)[[0, -1]]
-    return samples[first * STEP : (last + 10) * STEP]
+def voice_onset(samples):
+    """Return when the sound rose 10 dB above the noise, at most 250 ms before it got loud."""
+    power = (samples[: len(samples) // STEP * STEP].reshape(-1, STEP) ** 2).mean(axis=1)
+    loud = np.convolve(power > np.percentile(power, 95) / 25, np.ones(5), "valid") == 5
+    step = loud.argmax()
+    noise = np.median(power[max(0, step - 60) : step])
+    # A sentence may open with a soft consonant, and a closure after it.
+    audible = np.convolve(power > 10 * noise, np.ones(5), "valid") == 5
+    first = max(0, step - 25)
+    return (first + audible[first:].argmax()) * STEP / RATE
 
 
 def sentence_starts(data, size, folder):
     clips = fleurs(data)
     for language in dict.fromkeys(language for language, _, _ in clips):
-        own = [from_voice_on(samples) for code, samples, _ in clips if code == language]
+        own = [samples for code, samples, _ in clips if code == language]
         parts, starts = [], []
         for pause, samples in zip((3.0, 0.8, 2.0, 5.0), own * 2, strict=False):
-            starts.append(sum(map(len, parts)) / RATE + pause)
+            starts.append(sum(map(len, parts)) / RATE + pause + voice_onset(samples))
             parts += [np.zeros(round(pause * RATE), np.float32), samples]
         run = run_wordcue(size, "transcribe", save(folder / "joined.wav", np.concatenate(parts)))
         words = run.words
-        errors = [next(w["start"] for w in words if w["end"] > s - 0.2) - s for s in starts]
+        errors = [next(w["start"] for w in words if w["end"] > s - 0.5) - s for s in starts]
         print(
             f"{language}, detected as {run.result['language']}: sentences start "
             + ", ".join(f"{error * 1000:+.0f}" for error in errors)

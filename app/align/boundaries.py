@@ -71,6 +71,10 @@ def place_edges(
 ) -> NDArray[np.float64]:
     """Return (words, 2): the candidates most likely to be near the true start and end."""
     scores = np.einsum("ewcf,ef->ewc", features, weights)
+    # Candidates beyond the audio are copies of its first or last step, and must not count again.
+    is_copy = np.diff(times) == 0
+    scores[..., :-1][is_copy & (OFFSETS[:-1] < 0)] = -np.inf
+    scores[..., 1:][is_copy & (OFFSETS[1:] > 0)] = -np.inf
     odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
     best = np.einsum("ewc,cd->ewd", odds, _NEIGHBOURHOOD).argmax(axis=-1)
     return np.take_along_axis(times, best[..., None], axis=-1)[..., 0].T

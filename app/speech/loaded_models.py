@@ -18,6 +18,7 @@ from app.engine.errors import ModelFileError, UnsupportedVariant
 from app.models.catalogue import base_language
 from app.models.store import timing_model_path
 from app.speech.engine_recognizer import EngineRecognizer
+from app.speech.inventions import echoes_prompt
 from app.speech.options import JobOptions
 from app.speech.passage import Heard, Request
 from app.speech.repair import cut_loop
@@ -96,6 +97,9 @@ class LoadedModels:
             request = replace(request, language=self._language_for_model(clips[0]))
         heard = self.recognizer.recognize(clips, request, options)
         for index, (clip, each) in enumerate(zip(clips, heard, strict=True)):
+            if options.vocabulary and echoes_prompt(each, options.vocabulary):
+                unprompted = replace(options, vocabulary=())
+                heard[index] = each = self.recognizer.recognize([clip], request, unprompted)[0]
             if not each.complete and len(kept := cut_loop(each.words)) < len(each.words):
                 heard[index] = replace(
                     each, words=spread_times(kept, *clip.voiced_span(0, clip.duration))

@@ -10,6 +10,7 @@ from app.align.ordering import put_in_order
 from app.align.spelling import spoken_form
 from app.base.repeats import find_loop
 from app.engine.vad import FRAME_SECONDS
+from app.speech.inventions import is_crammed, is_not_speech
 from app.speech.passage import Heard, Passage
 from app.speech.utterances import quietest_frame
 from app.subtitles.model import Marker, Word
@@ -24,15 +25,15 @@ _MISSED_AT_END_SECONDS = 0.45
 _LEAP_SECONDS = 3.0
 _NEAR_FRAMES = 40
 _WORD_MARGIN = 0.1
-# Nobody says this many words this fast, so they are not in the audio.
-_CRAMMED_WORDS, _CRAMMED_SECONDS = 6, 0.3
 _SURE_ENOUGH = 0.35
 
 
 def repair(clip: Clip, heard: Heard, hear: Hear, depth: int = 0) -> Passage:
     """Return what was heard, mended by hearing smaller pieces, with markers on what is not."""
+    if is_not_speech(clip, heard):
+        return Passage([], [], heard.language)
     can_retry = depth < _DEEPEST
-    if not heard.complete or _is_crammed(heard):
+    if not heard.complete or is_crammed(heard):
         if can_retry and clip.duration >= _SHORTEST_HALVED:
             return _in_halves(clip, heard.language, hear, depth)
         marker = Marker(*clip.voiced_span(0, clip.duration), "incomplete")
@@ -63,7 +64,7 @@ def repair(clip: Clip, heard: Heard, hear: Hear, depth: int = 0) -> Passage:
 
 
 def needs_repair(clip: Clip, heard: Heard) -> bool:
-    return not heard.complete or _is_crammed(heard) or any(_missed_speech(clip, heard))
+    return not heard.complete or is_crammed(heard) or any(_missed_speech(clip, heard))
 
 
 def cut_loop(words: list[Word]) -> list[Word]:
@@ -99,12 +100,6 @@ def _in_two(clip: Clip, cut: int, language: str | None, hear: Hear, depth: int) 
             words += passage.words
             markers += passage.markers
     return Passage(words, markers, language)
-
-
-def _is_crammed(heard: Heard) -> bool:
-    spoken = [word for word in heard.words if heard.aligned and spoken_form(word)]
-    runs = zip(spoken, spoken[_CRAMMED_WORDS - 1 :], strict=False)
-    return any(last.end - first.start < _CRAMMED_SECONDS for first, last in runs)
 
 
 def _missed_speech(clip: Clip, heard: Heard) -> Iterator[tuple[int, int]]:

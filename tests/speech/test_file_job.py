@@ -134,10 +134,10 @@ def test_each_passage_keeps_its_own_language(tmp_path, tiny):
 
 
 def test_a_translation_is_marked_as_estimated(tmp_path, tiny):
-    samples = narrate(["Buenos días, muchas gracias por venir a mi casa."], voice="es")[0]
-    tiny.set_options(replace(tiny.options, languages=("es",), translate=True))
+    samples = narrate(["Guten Morgen, meine Damen und Herren."], voice="de")[0]
+    tiny.set_options(replace(tiny.options, languages=("de",), translate=True))
     document = transcribe(tiny, recording(tmp_path, samples))
-    assert document.language == "en" and "gracias" not in text_of(document)
+    assert document.language == "en" and {"my", "and"} & set(text_of(document).lower().split())
     assert all(word.estimated for word in document.words)
     assert_well_timed(document.words, len(samples) / RATE)
 

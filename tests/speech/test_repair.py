@@ -3,10 +3,13 @@
 import pytest
 from msgspec.structs import replace
 
-from app.speech.passage import Heard, Request
+from app.align.clip import Clip
+from app.speech.inventions import echoes_prompt
+from app.speech.passage import Heard, Passage, Request
 from app.speech.repair import repair
 from app.speech.utterances import detect_voice, join_clips
 from app.subtitles.model import join_words
+from app.subtitles.text import split_words
 from tests.support.speech import SENTENCES, narrate, word_error_rate
 
 SAID = SENTENCES[:3]
@@ -39,6 +42,19 @@ def test_speech_that_stays_empty_is_flagged(hear):
     [marker] = passage.markers
     assert marker.flag == "untranscribed" and passage.words == heard.words
     assert (marker.start, marker.end) == pytest.approx(span, abs=0.5)
+
+
+def test_a_guess_at_doubtful_sound_is_dropped_and_one_at_clear_speech_is_kept(hear):
+    clip, heard, _ = without_sentence(0, hear)
+    guess = replace(heard, words=[replace(word, confidence=0.1) for word in heard.words])
+    assert repair(clip, guess, hear).words
+    assert repair(Clip(clip.samples, 0.9 * clip.voice), guess, hear) == Passage([], [], "en")
+
+
+def test_an_echo_of_the_vocabulary_is_told_from_its_use():
+    echo, use = "Aldevar. Aldevar. Aldevar. crown jewel", "We sailed from Aldevar to Port Aldevar."
+    assert echoes_prompt(Heard(split_words(echo), "en"), ["Aldevar"])
+    assert not echoes_prompt(Heard(split_words(use), "en"), ["Aldevar"])
 
 
 def test_a_model_that_always_loops_is_not_passed_off_as_complete(hear):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ class Hypothesis:
     tokens: tuple[int, ...] = ()
     probabilities: tuple[float, ...] = ()
     score: float = 0.0
-    begun: Begun = ()
+    begun: Begun = field(default_factory=Begun)
     no_speech: float = 0.0
     complete: bool = False
     """The model ended the text itself: it neither looped nor ran out of room."""
@@ -126,8 +126,9 @@ class _Search:
                 others = order[:-width]
                 tried += others[np.isin(tokens[others], favoured)][-width:].tolist()
             for token, chance in zip(tokens[tried].tolist(), odds[tried].tolist(), strict=True):
-                begun, bonus = self._terms.advance(branch.begun, token)
-                yield branch.score + math.log(chance) + bonus, parent, token, chance, begun
+                cost = -math.log(chance)
+                begun, bonus = self._terms.advance(branch.begun, token, cost)
+                yield branch.score - cost + bonus, parent, token, chance, begun
 
     def _is_stuck(self, branch: Hypothesis) -> bool:
         if len(branch.tokens) >= self._limit:

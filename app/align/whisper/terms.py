@@ -2,15 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from app.align.whisper.vocabulary import Vocabulary
 
-# In log probability. Starting a term is favoured less than going on with one, and a branch that
-# leaves a term unfinished pays its bonus back.
-_FIRST_TOKEN, _LATER_TOKEN = 1.5, 2.5
+# The most that a token gains, in log probability. Starting a term gains less than going on.
+_FIRST_TOKEN, _LATER_TOKEN = 2.0, 3.5
+# Every token still costs something, or repeating a term would beat what is really said.
+_SHARE_OF_COST = 0.75
 
-Begun = tuple[int, ...]
-"""The tokens so far of the term that a branch is in."""
+
+class Begun(NamedTuple):
+    """The term that a branch is in, and the bonus that it pays back if it does not finish it."""
+
+    tokens: tuple[int, ...] = ()
+    credit: float = 0.0
 
 
 class Terms:
@@ -24,21 +30,15 @@ class Terms:
 
     def favoured(self, begun: Begun) -> list[int]:
         """Return the tokens that go on with the begun term or start another."""
-        return self._following.get((), []) + (self._following.get(begun, []) if begun else [])
+        return self._following.get((), []) + self._following.get(begun.tokens, [])
 
-    def advance(self, begun: Begun, token: int) -> tuple[Begun, float]:
-        """Return the state after one more token, and the change in the branch's bonus."""
-        longer = (*begun, token)
+    def advance(self, begun: Begun, token: int, cost: float) -> tuple[Begun, float]:
+        """Return the state after one more token, and the change in the branch's score."""
+        longer = (*begun.tokens, token)
         if longer in self._following or longer in self._whole:
-            return longer, _bonus(longer) - _bonus(begun)
-        if not begun:
-            return (), 0.0
-        kept = next(
-            (begun[:end] for end in range(len(begun), 0, -1) if begun[:end] in self._whole), ()
-        )
-        begun_anew, gain = self.advance((), token)
-        return begun_anew, gain + _bonus(kept) - _bonus(begun)
-
-
-def _bonus(tokens: Begun) -> float:
-    return _FIRST_TOKEN + _LATER_TOKEN * (len(tokens) - 1) if tokens else 0.0
+            gain = min(_LATER_TOKEN if begun.tokens else _FIRST_TOKEN, _SHARE_OF_COST * cost)
+            return Begun(longer, 0.0 if longer in self._whole else begun.credit + gain), gain
+        if not begun.tokens:
+            return begun, 0.0
+        begun_anew, gain = self.advance(Begun(), token, cost)
+        return begun_anew, gain - begun.credit
