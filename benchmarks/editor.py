@@ -2,8 +2,8 @@
 
     xvfb-run -a -s "-screen 0 1920x1080x24" .venv/bin/python -m benchmarks.editor
 
-An action is timed from its key or wheel event until the window has been painted. The CPU figures
-are those of the GUI thread alone, which other programs disturb less.
+An action is timed from its key or wheel event until the window has been painted; a paused picture
+follows later. The CPU figures are those of the GUI thread alone.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from app.views import application
-from tests.support.editor import make_project, press, said, turn_wheel, write
+from tests.support.keys import press, turn_wheel, write
 
 CUES = 4000
 SECONDS = 3 * 3600
@@ -33,12 +33,16 @@ WORDS = (
 
 
 def build_project(folder):
+    # Kept out of the process whose memory is measured.
+    from tests.support.editor import make_project, said
     from tests.support.media import ffmpeg
 
-    picture, sound = "testsrc2=size=1280x720:rate=25", "anoisesrc=r=16000,tremolo=f=3:d=1"
-    sources = ("-f", "lavfi", "-i", picture, "-f", "lavfi", "-i", sound)
-    clip = ffmpeg(*sources, "-t", 4, "-g", 50, "-crf", 45, "-ar", 48000, folder / "clip.mp4")
-    video = ffmpeg("-stream_loop", -1, "-i", clip, "-t", SECONDS, "-c", "copy", folder / "film.mp4")
+    picture, sound = "testsrc2=size=1280x720:rate=25", "anoisesrc=r=48000,tremolo=f=3:d=1"
+    clip = ffmpeg("-f", "lavfi", "-i", picture, "-t", 4, "-g", 50, "-crf", 45, folder / "clip.mp4")
+    noise = ffmpeg("-f", "lavfi", "-i", sound, "-t", 10, "-b:a", "32k", folder / "noise.aac")
+    noise.write_bytes(noise.read_bytes() * (SECONDS // 10))
+    sources = ("-stream_loop", -1, "-i", clip, "-i", noise)
+    video = ffmpeg(*sources, "-t", SECONDS, "-c", "copy", folder / "film.mp4")
     chance, cues = random.Random(1), []
     for number in range(CUES):
         lines = [" ".join(chance.choices(WORDS.split(), k=4)) for _ in range(2)]

@@ -1,9 +1,14 @@
 """Reading a recording for the timeline: its facts, its waveform and its shot changes."""
 
+import hashlib
+import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from app.base.files import atomic_path
+from app.base.paths import cache_dir
 from app.media.info import MediaInfo
 from app.workers.task import Run
 
@@ -11,6 +16,7 @@ if TYPE_CHECKING:
     from app.media.peaks import Peaks
 
 _REPORT_EVERY = 0.25
+_KEPT_WAVEFORMS = 20
 
 
 def read_info(path: Path) -> MediaInfo:
@@ -25,16 +31,40 @@ def scan_waveform(path: Path, track: int, run: Run) -> None:
 
     from app.media.peaks import iter_peaks
 
+    kept = _waveform_path(path, track)
+    with suppress(OSError, ValueError, EOFError):
+        run.report(np.load(kept))
+        return
     blocks: list[Peaks] = []
-    reported = time.monotonic()
+    shown, reported = 0, time.monotonic()
     for block in iter_peaks(path, track):
         run.cancel.check()
         blocks.append(block)
         if time.monotonic() - reported > _REPORT_EVERY:
-            run.report(np.concatenate(blocks))
-            blocks, reported = [], time.monotonic()
+            run.report(np.concatenate(blocks[shown:]))
+            shown, reported = len(blocks), time.monotonic()
+    if blocks[shown:]:
+        run.report(np.concatenate(blocks[shown:]))
     if blocks:
-        run.report(np.concatenate(blocks))
+        with suppress(OSError):
+            _keep_waveform(kept, np.concatenate(blocks))
+
+
+def _waveform_path(media: Path, track: int) -> Path:
+    facts = media.stat()
+    identity = ascii((media.resolve(), facts.st_size, facts.st_mtime_ns, track))
+    return cache_dir() / "waveforms" / f"{hashlib.sha256(identity.encode()).hexdigest()[:24]}.npy"
+
+
+def _keep_waveform(path: Path, peaks: "Peaks") -> None:
+    """Spare the next opening its decoding, which takes seconds for each hour."""
+    import numpy as np
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_path(path) as draft, draft.open("wb") as file:
+        np.save(file, peaks)
+    for old in sorted(path.parent.glob("*.npy"), key=os.path.getmtime)[:-_KEPT_WAVEFORMS]:
+        old.unlink()
 
 
 def scan_shot_changes(path: Path, run: Run) -> tuple[float, ...]:

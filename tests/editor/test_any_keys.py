@@ -9,7 +9,8 @@ from app.project.file import Project
 from app.speech.events import CuesAdded
 from app.subtitles.edits.change import in_order, with_cues
 from app.subtitles.model import join_words
-from tests.support.editor import make_project, press, said, story, write
+from tests.support.editor import make_project, said, story
+from tests.support.keys import press, write
 
 KEYS = (
     "Ctrl+1 Ctrl+2 F2 F2 Escape Alt+Up Alt+Down Left Right Up Down Home End Ctrl+Right Ctrl+Left "

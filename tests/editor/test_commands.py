@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.views.theme import apply_theme, colours
-from tests.support.editor import press, write
+from tests.support.keys import press, write
 
 
 def test_no_key_has_two_commands_and_every_command_is_in_a_menu_that_works(editor):

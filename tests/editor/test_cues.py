@@ -6,7 +6,8 @@ from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QApplication
 
 from app.views.editor.cue_model import Column
-from tests.support.editor import make_project, press, said, story, write
+from tests.support.editor import make_project, said, story
+from tests.support.keys import press, write
 from tests.support.window import choose
 
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from app.project.file import Project
 from app.workers.document_opening import media_beside
-from tests.support.editor import make_project, press, story, write
+from tests.support.editor import make_project, story
+from tests.support.keys import press, write
 from tests.support.media import ffmpeg
 from tests.support.window import banner_with, choose, click, drop
 

@@ -3,7 +3,8 @@ import pytest
 from app.base.errors import WordcueError
 from app.subtitles.model import Document
 from app.subtitles.search import Query, Search
-from tests.support.editor import press, said, story, write
+from tests.support.editor import said, story
+from tests.support.keys import press, write
 
 
 @pytest.mark.parametrize(

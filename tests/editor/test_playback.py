@@ -5,7 +5,8 @@ from PySide6.QtTest import QTest
 
 from app.views.editor.cue_model import Column
 from app.views.editor.playback_actions import REWIND_SECONDS
-from tests.support.editor import make_project, press, said, write
+from tests.support.editor import make_project, said
+from tests.support.keys import press, write
 from tests.support.media import ffmpeg
 from tests.support.window import PATIENCE
 

@@ -10,7 +10,8 @@ from app.subtitles.check import check
 from app.subtitles.glossary import save_terms
 from app.subtitles.model import Marker
 from app.subtitles.spelling import OwnWords, own_dictionary_folder
-from tests.support.editor import make_project, press, said, story, write
+from tests.support.editor import make_project, said, story
+from tests.support.keys import press, write
 from tests.support.window import choose, click
 
 

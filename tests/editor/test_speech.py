@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QComboBox
 from app.project.file import Project
 from app.subtitles.formats.files import write_subtitles
 from app.subtitles.model import Document
-from tests.support.editor import make_project, press, said, write
+from tests.support.editor import make_project, said
+from tests.support.keys import press, write
 from tests.support.speech import SENTENCES, narrate, write_audio
 from tests.support.subtitles import cue
 from tests.support.window import choose, click, drop, recording, set_up, wait_for_queue

@@ -1,10 +1,13 @@
 """Times by key, by dialog and on the timeline."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from tests.support.editor import make_project, press, story, turn_wheel, write
+from tests.support.editor import make_project, story
+from tests.support.keys import press, turn_wheel, write
 from tests.support.media import PICTURE, ffmpeg
 
 
@@ -54,6 +57,17 @@ def test_a_dragged_edge_snaps_to_words_neighbours_and_cuts(open_editor):
 def test_a_whole_cue_is_dragged_by_its_block(editor):
     editor.drag(2, 1.5, on_cue=True)
     assert editor.times[0] == (0.5, 2.7)
+
+
+def test_redrawing_only_what_changed_leaves_nothing_stale(with_video):
+    editor, view = with_video, with_video.panes.timeline.viewport()
+    for key in ("Alt+Down", "Ctrl+Alt+V", "Alt+Right", "F7", "Ctrl+Shift+B", "Del", "Ctrl+Z"):
+        press(key)
+        QApplication.processEvents()
+        area = view.rect().translated(view.mapTo(editor.window, QPoint()))
+        on_screen = editor.window.screen().grabWindow(editor.window.winId()).copy(area)
+        form = QImage.Format_RGB32
+        assert on_screen.toImage().convertedTo(form) == view.grab().toImage().convertedTo(form), key
 
 
 def test_the_wheel_scrolls_and_zooms_about_the_pointer(editor):

@@ -3,7 +3,8 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from tests.support.editor import make_project, press, said, story, write
+from tests.support.editor import make_project, said, story
+from tests.support.keys import press, write
 
 PROSE = " ".join(word.text for cue in story() for word in cue.words)
 

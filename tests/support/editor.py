@@ -1,7 +1,7 @@
 """Working the editor with keys and the mouse, as a user does."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -10,6 +10,7 @@ from app.project.library import new_project_path
 from app.subtitles.model import Cue, Document, Word
 from app.subtitles.text import split_words
 from app.views.editor.timeline_painter import LANE, RULER
+from tests.support.keys import press, write
 from tests.support.window import PATIENCE
 
 
@@ -41,29 +42,6 @@ def make_project(cues, media=None, **details):
     with Project.create(new_project_path("Story"), media, 1, title="Story") as project:
         project.append(cues, Document(**{"language": "en", **details}), None, finished=True)
         return project.path
-
-
-def press(*keys):
-    for name in keys:
-        key = QKeySequence(name)[0]
-        QTest.keyClick(QApplication.focusWidget(), key.key(), key.keyboardModifiers())
-
-
-def write(text):
-    for character in text:
-        if character == "\n":
-            press("Return")
-        elif character.isascii():
-            QTest.keyClicks(QApplication.focusWidget(), character)
-        else:
-            key = QKeyEvent(QKeyEvent.KeyPress, Qt.Key_unknown, Qt.NoModifier, character)
-            QApplication.sendEvent(QApplication.focusWidget(), key)
-
-
-def turn_wheel(pane, notches, modifiers=Qt.NoModifier):
-    point = QPointF(pane.viewport().rect().center())
-    turn = (QPoint(), QPoint(0, 120 * notches), Qt.NoButton, modifiers, Qt.NoScrollPhase, False)
-    QApplication.sendEvent(pane.viewport(), QWheelEvent(point, point, *turn))
 
 
 class Editor:

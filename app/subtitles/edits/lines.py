@@ -19,6 +19,8 @@ def wrapped(document: Document, cue: Cue) -> Cue:
     if len(dashes) > 1 and dashes[0] == 0:
         return replace(cue, words=_broken_at(cue.words, dashes[1:]), dashed=False)
     flat = replace(cue, words=_broken_at(cue.words, ()), dashed=False)
+    if not _is_too_long(document, flat):
+        return flat
     # Cuts do not bear on line breaks, and a film's worth of them takes time to prepare.
     best = break_lines(flat, replace(document, shot_changes=()))
     if best is None or len(best.words) != len(cue.words):
@@ -29,10 +31,14 @@ def wrapped(document: Document, cue: Cue) -> Cue:
 def wrapped_if_too_long(document: Document, cue: Cue) -> Cue:
     if not cue.words:
         return cue
-    ruler = Ruler(document)
-    if max(ruler.line_widths(cue)) > ruler.limits(cue.words).line_length:
+    if _is_too_long(document, cue):
         return wrapped(document, cue)
     return replace(cue, words=(replace(cue.words[0], break_before=False), *cue.words[1:]))
+
+
+def _is_too_long(document: Document, cue: Cue) -> bool:
+    ruler = Ruler(document)
+    return max(ruler.line_widths(cue), default=0) > ruler.limits(cue.words).line_length
 
 
 def _broken_at(words: Sequence[Word], breaks: Sequence[int]) -> tuple[Word, ...]:

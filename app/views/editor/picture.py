@@ -1,12 +1,13 @@
 """The video, with the subtitles drawn on it as they will be exported."""
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.render.caption import draw_cues
 from app.subtitles.model import Cue
 from app.views.editor.media import Media
+from app.views.editor.player import PICTURE_LAG_MILLISECONDS
 from app.views.editor.session import Update
 from app.views.editor.workspace import Workspace
 from app.views.theme import colours
@@ -25,6 +26,8 @@ class Picture(QWidget):
         self.scaler = FrameScaler(self)
         self.scaler.ready.connect(self.update)
         self._shown: tuple[object, ...] = ()
+        self._redraw = QTimer(self, singleShot=True, interval=PICTURE_LAG_MILLISECONDS)
+        self._redraw.timeout.connect(self.update)
         self.setAccessibleName(self.tr("Video with subtitles"))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(200, 112)
@@ -96,4 +99,7 @@ class Picture(QWidget):
         shown = (highlighted, *self.shown_cues())
         if shown != self._shown:
             self._shown = shown
-            self.update()
+            if self._player.playing:
+                self.update()
+            elif not self._redraw.isActive():
+                self._redraw.start()

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 RATES = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
 _TICK_MILLISECONDS = 30
-_MOVE_MILLISECONDS = 30
-"""A paused video follows the playhead this late, so that decoding does not hold up the text."""
+PICTURE_LAG_MILLISECONDS = 30
+"""A paused picture follows this late, so that decoding and drawing it do not hold up the text."""
 _LONGEST_GUESS = 0.15
 """Qt reports its position every 50 ms. In between, the playhead runs on by the clock."""
 
@@ -40,7 +40,7 @@ class Player(QObject):
         self._ticker = QTimer(self, interval=_TICK_MILLISECONDS)
         self._ticker.setTimerType(Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self._tick)
-        self._moving = QTimer(self, singleShot=True, interval=_MOVE_MILLISECONDS)
+        self._moving = QTimer(self, singleShot=True, interval=PICTURE_LAG_MILLISECONDS)
         self._moving.timeout.connect(self._move_media)
 
     def open(self, path: Path, track: int) -> None:

@@ -144,8 +144,9 @@ class TextBox(WordsEdit):
                 frame.setRightMargin(_COUNT_WIDTH)
                 self.document().rootFrame().setFrameFormat(frame)
                 self.moveCursor(QTextCursor.MoveOperation.End)
-        for section in self.sections_in_sight():
-            self.show_italics(section)
+        if any(word.italic for each in (cue, shown) if each for word in each.words):
+            for section in self.sections_in_sight():
+                self.show_italics(section)
 
     def _play_word(self, word: int) -> None:
         if self.session.cue:

@@ -183,21 +183,23 @@ class Timeline(QAbstractScrollArea):
         left, right = (round(min(max(self.scale.x(t), -9), view.width() + 9)) for t in (start, end))
         self.viewport().update(left - 3, 0, right - left + 6, view.height())
 
+    def _redraw_cues(self, cues: list[Cue]) -> None:
+        if times := [time for cue in cues for time in (cue.start, cue.end)]:
+            self._redraw(min(times), max(times))
+
     def _follow_change(self, update: Update) -> None:
         self._fit_scroll_bar()
-        cues = [*update.change.upserted, *update.old_cues]
-        if update.change.changes_details or not cues:
+        if update.change.changes_details:
             self.viewport().update()
-        else:
-            times = [time for cue in cues for time in (cue.start, cue.end)]
-            self._redraw(min(times), max(times))
+        self._redraw_cues([*update.change.upserted, *update.old_cues])
 
     def _follow_selection(self, source: object) -> None:
         if source is not self and (cue := self._session.cue) and not self._player.playing:
             self._reveal(cue.start, cue.end)
-        if self._session.selection.cue_ids != self._selected:
-            self._selected = self._session.selection.cue_ids
-            self.viewport().update()
+        index, selected = self._session.index, self._session.selection.cue_ids
+        if selected != self._selected:
+            cue_ids, self._selected = index.rows.keys() & {*self._selected, *selected}, selected
+            self._redraw_cues([index.cue(cue_id) for cue_id in cue_ids])
 
     def _follow_playhead(self, position: float) -> None:
         if not (self._hold or self._scrubbing or self.horizontalScrollBar().isSliderDown()):
