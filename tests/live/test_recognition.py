@@ -106,16 +106,17 @@ def test_a_backlog_is_caught_up_in_bounded_pieces(installed_tiny, tmp_path):
     assert np.diff(positions).max() <= LONGEST_UTTERANCE
 
 
-def test_the_glossary_prompts_the_model_from_the_moment_it_is_edited(installed_tiny, tmp_path):
-    samples, spans = narrate(["I have a message for Kathryn Smyth."] * 2, pause=1.5)
+@pytest.mark.parametrize("terms", [(), ("Kathryn Smyth",)])
+def test_the_glossary_counts_from_the_moment_it_is_edited(installed_tiny, tmp_path, terms):
+    samples, _ = narrate(["Thank you very much.", "I have a message for Kathryn Smyth."], pause=1.5)
     talk = Talk(tmp_path, "whisper-tiny")
 
     def edit(event):
         if isinstance(event, LiveText) and event.closed:
-            talk.control.vocabulary = ("Kathryn Smyth",)
+            talk.control.vocabulary = terms
 
     talk.give(samples, then=edit)
-    assert [word.start > spans[1][0] for word in talk.words if word.text == "Kathryn"] == [True]
+    assert ("Kathryn" in talk.text) == bool(terms)
 
 
 def test_each_utterance_keeps_its_own_language(installed_tiny, tmp_path):

@@ -51,7 +51,7 @@ def page(pulse, window, wait):
 
 
 def edited_text(window, wait):
-    wait(lambda: window.pages.editing and window.pages.frame.editor.session)
+    wait(lambda: window.pages.editing and window.pages.frame.editor.session.document.cues)
     return " ".join(word.text for word in window.pages.frame.editor.session.document.words)
 
 
