@@ -1,7 +1,8 @@
 """Finding cues and words by id, number and time, and places in their text."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from app.subtitles.model import Cue, Document, Word, join_words
 
 _start = attrgetter("start")
+_INK = re.compile(r"\S+")
 
 
 class Place(NamedTuple):
@@ -43,6 +45,10 @@ def word_at_ink(words: Sequence[Word], ink: int) -> int:
 
 def word_spans(text: str, texts: Iterable[str]) -> list[tuple[int, int]]:
     """Return where each of the texts lies in a text made of them, with any spacing."""
+    texts = list(texts)
+    # The usual case, which is quicker: the texts are what the spaces part.
+    if text.split() == texts:
+        return [match.span() for match in _INK.finditer(text)]
     inked = [offset for offset, character in enumerate(text) if not character.isspace()]
     spans: list[tuple[int, int]] = []
     ink = end = 0
@@ -85,6 +91,20 @@ class Index:
     @property
     def end(self) -> float:
         return self._latest_ends[-1] if self.cues else 0.0
+
+    def after(self, document: Document, changed: Collection[Cue]) -> "Index":
+        """Return the index of a document that differs in these cues, sharing what still holds."""
+        index, rows = Index(document), self.rows
+        if len(index.cues) != len(self.cues) or any(
+            cue.id not in rows or index.cues[rows[cue.id]] is not cue for cue in changed
+        ):
+            return index
+        index.rows = rows
+        if all(len(cue.words) == len(self.cue(cue.id).words) for cue in changed):
+            index.first_words = self.first_words
+        if all(cue.end == self.cue(cue.id).end for cue in changed):
+            index._latest_ends = self._latest_ends
+        return index
 
     def cue(self, cue_id: int) -> Cue:
         return self.cues[self.rows[cue_id]]

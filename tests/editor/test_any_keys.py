@@ -9,6 +9,7 @@ from app.project.file import Project
 from app.speech.events import CuesAdded
 from app.subtitles.edits.change import in_order, with_cues
 from app.subtitles.model import join_words
+from app.subtitles.positions import Index
 from tests.support.editor import make_project, said, story
 from tests.support.keys import press, write
 
@@ -47,6 +48,9 @@ def test_any_keys_undo_and_redo_exactly(open_editor, seed):
         editor.page.workspace.finish_computing()
         if step % 5 == 0:
             editor.qtbot.wait(0)
+        fresh = Index(session.document)
+        for name in ("rows", "first_words", "end"):
+            assert getattr(session.index, name) == getattr(fresh, name)
         if panes.transcript.isVisible():
             assert ink(panes.transcript.toPlainText()) == ink(join_words(session.document.words))
         else:

@@ -120,7 +120,7 @@ class Session(QObject):
         change, former, row = update.change, self.selection, self.row
         current = None if row is None else update.before.cues[row]
         if change:
-            self.index = Index(self.document)
+            self.index = self.index.after(self.document, change.upserted)
             if change.details or len(update.before.cues) < _CUES_THAT_SHOW_THE_LANGUAGE:
                 self.checker = Checker(self.document)
             if _names(update.old_cues) != _names(change.upserted):

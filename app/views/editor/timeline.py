@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
@@ -94,6 +95,10 @@ class Timeline(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_scroll_bar()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_scroll_bar()
+        self._follow_selection(None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -188,6 +193,8 @@ class Timeline(QAbstractScrollArea):
             self._redraw(min(times), max(times))
 
     def _follow_change(self, update: Update) -> None:
+        if not self.isVisible():
+            return
         self._fit_scroll_bar()
         if update.change.changes_details:
             self.viewport().update()

@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from app.subtitles.edits.change import difference
 from app.subtitles.edits.retype import retype_pieces, with_retyped
 from app.subtitles.edits.structure import new_cue
 from app.subtitles.model import Cue, Document, join_words
@@ -98,7 +99,7 @@ class Transcript(WordsEdit):
         old, new = typing.blocks, range(typing.blocks.start, typing.blocks.stop + grown)
         texts = [text.findBlockByNumber(block).text() for block in new]
         document = self._retyped(typing, "\n".join(texts))
-        after = Index(document)
+        after = index.after(document, difference(self.session.document, document).upserted)
         more = after.first_words[-1] - index.first_words[-1]
         words = range(self._starts[old.start], self._starts[old.stop] + more)
         inks = list(accumulate((ink_length(w.text) for w in after.words_in(words)), initial=0))

@@ -209,4 +209,6 @@ class Workspace(QObject):
     def _find_spoken(self) -> None:
         if (spoken := self._word_at_playhead()) != self.spoken:
             self.spoken = spoken
-            self.spoken_changed.emit()
+            # No pane shows it during a pause.
+            if self.player.playing:
+                self.spoken_changed.emit()
