@@ -18,15 +18,35 @@ from benchmarks.corpus import (
 )
 from benchmarks.running import run_wordcue, save, scratch
 
-NAMES = (
-    "Margaret, Hale, Thornton, Helstone, Allah, Zau al-Makan, Nuzhat al-Zaman, Moses, Lincoln, "
-    "Merneptah, Hebrews, Egypt, Joseph, Ephraim, Manasseh, Benjamin, Judah, Israel, Richard, "
-    "San Francisco, Californian, Newberg, Delmonico"
-).split(", ")
+NAMES = [
+    "Margaret",
+    "Hale",
+    "Thornton",
+    "Helstone",
+    "Allah",
+    "Zau al-Makan",
+    "Nuzhat al-Zaman",
+    "Moses",
+    "Lincoln",
+    "Merneptah",
+    "Hebrews",
+    "Egypt",
+    "Joseph",
+    "Ephraim",
+    "Manasseh",
+    "Benjamin",
+    "Judah",
+    "Israel",
+    "Richard",
+    "San Francisco",
+    "Californian",
+    "Newberg",
+    "Delmonico",
+]
 
 
 def speakers(data, size, folder):
-    """Two people take turns. Each microphone hears the other 14 dB down, and one is 6 dB quieter."""
+    """Two people take turns. Crosstalk is 14 dB down, and one microphone is 6 dB quieter."""
     people = {}
     for name, samples, _ in librispeech(data):
         people.setdefault(name.split("-")[0], []).append(samples / np.abs(samples).max() / 2)

@@ -17,7 +17,8 @@ def against_peer(samples, text, size, rounds, folder):
     ]
     ratios = [theirs.seconds / ours.seconds for ours, theirs in pairs]
     print(
-        f"whisper-{size}: {median(ratios):.2f} times as fast ({min(ratios):.2f} to {max(ratios):.2f})"
+        f"whisper-{size}: {median(ratios):.2f} times as fast, "
+        f"from {min(ratios):.2f} to {max(ratios):.2f}"
     )
     for name, runs in zip(("Wordcue", "faster-whisper"), zip(*pairs, strict=True), strict=True):
         seconds = median(run.seconds for run in runs)

@@ -45,7 +45,8 @@ def boundaries(data, size, folder):
         starts, ends = (errors <= 0.05).mean(axis=0)
         print(
             f"{name}: {starts:.1%} of starts and {ends:.1%} of ends within 50 ms, "
-            f"{(errors <= 0.1).mean():.1%} of all within 100 ms ({len(errors)} of {len(labels)} words)"
+            f"{(errors <= 0.1).mean():.1%} of all within 100 ms "
+            f"({len(errors)} of {len(labels)} words)"
         )
 
 

@@ -1,11 +1,4 @@
-"""Compare two folders of tensor dumps, and name the first stage that differs.
-
-export TRANSCRIBE_DUMP_DIR=dump
-for decoder in engine wordcue; do
-    scripts/run transcribe clip.wav --language en --whisper-decoder $decoder -o clip.txt
-done
-.venv/bin/python scripts/compare_dumps.py dump dump/wordcue
-"""
+"""Compare two folders of tensor dumps, and name the first stage that differs."""
 
 import argparse
 import re
@@ -14,10 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-ORDER = (
-    "enc.mel enc.conv1 enc.conv2 enc.embed enc.block enc.final "
-    "dec.embed dec.block dec.out_before_head dec.logits"
-).split()
+ORDER = [
+    "enc.mel",
+    "enc.conv1",
+    "enc.conv2",
+    "enc.embed",
+    "enc.block",
+    "enc.final",
+    "dec.embed",
+    "dec.block",
+    "dec.out_before_head",
+    "dec.logits",
+]
 
 
 def position(stage: str) -> tuple[int, list[int]]:
@@ -33,9 +34,7 @@ def relative_error(expected: Path, actual: Path) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("expected", type=Path)
     parser.add_argument("actual", type=Path)
     parser.add_argument("--tolerance", type=float, default=0.1, help="of the relative L2 error")

@@ -71,10 +71,5 @@ class Acoustics:
 
     def totals(self) -> Curve:
         """Return running totals of silence and of sound, which put pauses between words."""
-        return np.cumsum(np.stack([self._silent, self.pause()], axis=1), axis=0) / 10
-
-    def timbre(self) -> tuple[Curve, Curve]:
-        """Return the low, middle and high bands just before each edge, and just after it."""
-        low, middle, high = (self._bands[:, a:b].mean(axis=1) for a, b in ((0, 2), (2, 8), (8, 12)))
-        coarse = np.stack([low, middle, high], axis=1)
-        return moving_mean(coarse, -4, 0), moving_mean(coarse, 0, 4)
+        totals: Curve = np.cumsum(np.stack([self._silent, self.pause()], axis=1), axis=0) / 10
+        return totals

@@ -45,7 +45,7 @@ def edge_evidence(
     frames = steps // STEPS_PER_FRAME
 
     # Each head's attention to a frame, as shares of the rows around the space at this edge.
-    space = (spans - [1, 0]).T[..., None]
+    space = (spans - np.array([1, 0], np.intp)).T[..., None]
     running = np.cumsum(attention, axis=1)
     total = running[:, -1, frames] + 0.01
     on_space = attention[:, space, frames] / total

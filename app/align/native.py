@@ -32,7 +32,7 @@ def library() -> Any:
 
 
 def _floats(array: NDArray[Any]) -> Any:
-    return ffi.from_buffer("float[]", np.ascontiguousarray(array, np.float32))
+    return ffi.from_buffer("float[]", np.ascontiguousarray(array, np.float32).data)
 
 
 def filter_attention(
@@ -55,7 +55,10 @@ def warp(scores: NDArray[np.float32], skip_costs: NDArray[Any]) -> NDArray[np.in
         raise ValueError("each of at least one row needs a skip cost")
     entries = np.empty(len(scores), np.int32)
     if not library().wordcue_warp(
-        _floats(scores), _floats(skip_costs), *scores.shape, ffi.from_buffer("int32_t[]", entries)
+        _floats(scores),
+        _floats(skip_costs),
+        *scores.shape,
+        ffi.from_buffer("int32_t[]", entries.data),
     ):
         raise MemoryError
     return entries

@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self
+from typing import Never, Self
 
 from tqdm import tqdm
 
@@ -32,7 +32,7 @@ class TerminalListener:
 
     def __init__(self, title: str = "") -> None:
         self._title = title
-        self._bar: tqdm[None] | None = None
+        self._bar: tqdm[Never] | None = None
         self._device: str | None = None
         self._tenths = -1
 

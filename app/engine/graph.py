@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from app.base.cancel import CancelToken
 from app.engine.crowding import Crowding
-from app.engine.devices import Device
+from app.engine.device import Device
 from app.engine.errors import BackendError
 from app.engine.ggml import Tensor, ffi, find_device, ggml
 
@@ -154,12 +154,12 @@ class Graph(Context):
 def write(tensor: Tensor, array: NDArray[Any]) -> None:
     if array.nbytes != ggml().ggml_nbytes(tensor):
         raise ValueError(f"{array.shape} {array.dtype} does not fill {list(tensor.ne)}")
-    data = ffi.from_buffer(np.ascontiguousarray(array))
+    data = ffi.from_buffer(np.ascontiguousarray(array).data)
     ggml().ggml_backend_tensor_set(tensor, data, 0, array.nbytes)
 
 
 def read(tensor: Tensor) -> NDArray[np.float32]:
     """Return a contiguous F32 tensor as an array of four dimensions."""
     array = np.empty(list(tensor.ne)[::-1], np.float32)
-    ggml().ggml_backend_tensor_get(tensor, ffi.from_buffer(array), 0, array.nbytes)
+    ggml().ggml_backend_tensor_get(tensor, ffi.from_buffer(array.data), 0, array.nbytes)
     return array

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -18,7 +18,7 @@ from app.media.writing import PacketCopier, Progress, video_output
 
 _TICK = Fraction(1, 120_000)
 """Every common frame rate is a whole number of these."""
-_TURNS = {
+_TURNS: dict[int, list[tuple[str, str | None]]] = {
     90: [("transpose", "cclock")],
     180: [("hflip", None), ("vflip", None)],
     270: [("transpose", "clock")],
@@ -43,7 +43,7 @@ class Overlay:
             zip(frame.planes, self._planes, strict=True)
         ):
             left, top = (self._left // 2, self._top // 2) if index else (self._left, self._top)
-            rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+            rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
             area = rows[top : top + clear.shape[0], left : left + clear.shape[1]]
             area[:] = area * clear + colour
 

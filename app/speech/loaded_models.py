@@ -63,8 +63,8 @@ class LoadedModels:
             self.close = stack.pop_all().close
         self.capabilities = self.recognizer.capabilities
         self.max_seconds = min(MAX_SECONDS, self.capabilities.max_seconds or MAX_SECONDS)
-        self._judge = whisper if whisper and whisper.vocabulary.languages else None
-        self._judge = self._judge or (self.aligner and self.aligner.model)
+        timing_model = self.aligner.model if self.aligner else None
+        self._judge = whisper if whisper and whisper.vocabulary.languages else timing_model
         self.can_judge_language = self._judge is not None
 
     def _load_timing_model(self, stack: ExitStack) -> Aligner | None:

@@ -1,5 +1,6 @@
 """Timing a plain-text script, and retiming subtitles that are shifted or drifting."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from app.subtitles.model import Cue, Document, Word
 from app.subtitles.text import split_words, spread_times
 
 _SHORTEST_CUE = 0.04
+_GLUED_WORDS = re.compile(r"(?<!\S)(?:[^\s\d]++\xa0){3,}")
 
 
 def align_script(
@@ -21,12 +23,17 @@ def align_script(
     """Return the document with cues composed of the script's words, kept exactly."""
     named = next(iter(transcriber.options.languages), None)
     # A script's line ends are where someone's editor wrapped it, not where cues should break.
-    script = [replace(word, break_before=False) for word in split_words(text, named)]
+    script = [replace(word, break_before=False) for word in split_words(_unglued(text), named)]
     passage = time_script(transcriber, media, track, script)
     if video := probe(media).video:
         document = replace(document, frame_rate=video.frame_rate.as_integer_ratio())
     document = replace(document, language=passage.language, markers=tuple(passage.markers))
     return replace(document, cues=tuple(compose(passage.words, document)))
+
+
+def _unglued(text: str) -> str:
+    """Text pasted from a web page can have no-break spaces for all its spaces."""
+    return _GLUED_WORDS.sub(lambda found: found[0].replace("\xa0", " "), text)
 
 
 def retime_subtitles(

@@ -33,10 +33,10 @@ _LONGEST_UNSPOKEN_WORD = 0.4
 
 
 class _Placed(NamedTuple):
-    """A word with a rough time. `index` is its place in the script, if it is in the script."""
+    """A word with a rough time. `number` is its place in the script, if it is in the script."""
 
     word: Word
-    index: int | None
+    number: int | None
 
 
 def time_script(
@@ -139,7 +139,7 @@ def _align(
         )
         words = transcriber.align(saying)
         words = window.place(Passage(words, [], language)).words
-        return window.end, [_Placed(w, each.index) for w, each in zip(words, members, strict=True)]
+        return window.end, [_Placed(w, each.number) for w, each in zip(words, members, strict=True)]
 
     for position, members in in_parallel(transcriber, align, with_their_words()):
         timed |= {index: word for word, index in members if index is not None}

@@ -64,7 +64,7 @@ def test_speakers_that_cannot_be_told_apart_are_refused(tmp_path, tiny, source, 
 
 
 def test_words_follow_known_turns_and_ignore_a_flicker():
-    texts = "So what happened next? We all went home.".split()
+    texts = ["So", "what", "happened", "next?", "We", "all", "went", "home."]
     words = [Word(text, index * 0.4, index * 0.4 + 0.4) for index, text in enumerate(texts)]
     turns = [(0, 0.55, 1), (0.55, 0.8, 2), (0.8, 1.5, 1), (1.7, 2.7, 2)]
     labelled = label_by_turns(words, [SpeakerTurn(*turn) for turn in turns])

@@ -29,7 +29,7 @@ def starts_of(sentences, words):
 def test_a_script_keeps_its_words_and_differences_are_flagged(tiny, talk):
     media, spans = talk
     script = [SENTENCES[0].upper(), UNSPOKEN, SENTENCES[1], SENTENCES[2], SENTENCES[4]]
-    document = align_script(tiny, media, 1, "\n".join(script), Document())
+    document = align_script(tiny, media, 1, "\n".join(script).replace(" ", "\xa0"), Document())
 
     assert text_of(document) == " ".join(script)
     assert_well_timed(document.words, spans[-1][1] + 0.8)

@@ -101,10 +101,10 @@ class WhisperFile:
         return str(ffi.string(text), "utf-8")  # type: ignore[arg-type]
 
     def array(self, name: str, dtype: Any = np.float32) -> NDArray[Any]:
-        """Return a copy of a vector or matrix that is stored as this type."""
+        """Return a read-only copy of a vector or matrix that is stored as this type."""
         tensor = self.tensors[name]
-        data = ffi.buffer(tensor.data, ggml().ggml_nbytes(tensor))
-        return np.frombuffer(data, dtype).reshape(-1, tensor.ne[0]).copy()
+        data = ffi.buffer(tensor.data, ggml().ggml_nbytes(tensor))[:]
+        return np.frombuffer(data, dtype).reshape(-1, tensor.ne[0])
 
     def release_pages(self) -> None:
         """Let the system drop the mapped pages, once their contents are held elsewhere."""

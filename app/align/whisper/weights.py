@@ -7,7 +7,7 @@ import numpy as np
 
 from app.align.kernels import INPUT_BLOCK, PANEL, KernelSet, kernel_set
 from app.align.whisper.file import WhisperFile
-from app.engine.devices import Device
+from app.engine.device import Device
 from app.engine.ggml import BF16, F16, F32, I8, Q8_0, Tensor, ggml
 from app.engine.graph import Context, write
 
