@@ -18,6 +18,7 @@ from benchmarks.corpus import RATE
 
 class Run(NamedTuple):
     seconds: float
+    processor_seconds: float
     peak_megabytes: float
     result: dict
 
@@ -45,7 +46,8 @@ def measure(command, output, environment=None):
     go_between = (
         "import resource, subprocess, sys, time; started = time.perf_counter();"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(time.perf_counter() - started, resource.getrusage(-1).ru_maxrss / 1024)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
     )
     done = subprocess.run(
         [sys.executable, "-c", go_between, *map(str, command)],

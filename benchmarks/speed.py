@@ -35,7 +35,10 @@ def over_hours(samples, folder):
         whole = save(folder / "long.flac", samples, minutes * 60 * RATE / len(samples))
         run = run_wordcue("tiny", "transcribe", whole, "--device", "cpu")
         peaks.append(run.peak_megabytes)
-        print(f"{minutes} min: {run.seconds / minutes:.2f} s a minute, {peaks[-1]:.0f} MB")
+        print(
+            f"{minutes} min: {run.processor_seconds / minutes:.2f} CPU s a minute, "
+            f"{peaks[-1]:.0f} MB"
+        )
     print(f"memory grows {peaks[1] / peaks[0]:.2f} times")
 
 

@@ -108,7 +108,7 @@ def script(data, size, folder):
         starts = np.array([word["start"] for word in run.words]).reshape(repeats, -1)
         drift = np.abs(starts[-1] - starts[0] - (repeats - 1) * len(samples) / RATE)
         print(
-            f"script of {minutes:.0f} min: {run.seconds / minutes:.2f} s a minute, "
+            f"script of {minutes:.0f} min: {run.processor_seconds / minutes:.2f} CPU s a minute, "
             f"{run.peak_megabytes:.0f} MB; {(drift <= 0.1).mean():.1%} of the last copy's words "
             "start within 100 ms of the first's"
         )
