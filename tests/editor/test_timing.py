@@ -80,7 +80,7 @@ def test_the_wheel_scrolls_and_zooms_about_the_pointer(editor):
     turn_wheel(timeline, -1)
     assert timeline.scale.time(middle) > time + 0.1
     press("Ctrl+0")
-    assert timeline.scale.x(0) == 0 and timeline.scale.x(10.6) <= timeline.viewport().width()
+    assert timeline.scale.x(0) == 0 and timeline.scale.x(10.6) == pytest.approx(2 * middle, abs=20)
 
 
 def test_shifting_moves_cues_and_their_words(editor):

@@ -66,7 +66,7 @@ class FileActions(QObject):
             )
             self._workspace.say(text)
             return
-        entries = QListWidget()
+        entries = QListWidget(spacing=3)
         for version in versions:
             when = QDateTime.fromSecsSinceEpoch(int(version.created))
             date = QLocale().toString(when, QLocale.FormatType.ShortFormat)

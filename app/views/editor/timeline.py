@@ -77,13 +77,17 @@ class Timeline(QAbstractScrollArea):
         self._player.moved.connect(self._follow_playhead)
 
     def zoom(self, factor: float, anchor: float | None = None) -> None:
-        """Zoom about an x position: unless told, that of the playhead if it is in sight."""
+        """Zoom about an x position: unless told, that of the playhead if it is in sight.
+
+        A factor of 0 fits the whole recording.
+        """
         width = self.viewport().width()
         if anchor is None:
             anchor = self.scale.x(self._player.position)
             anchor = anchor if 0 <= anchor <= width else width / 2
         time, whole = self.scale.time(anchor), width / (self._length() * 1.01)
-        scale = min(max(self.scale.pixels_per_second * factor, min(whole, 100.0)), _CLOSEST_SCALE)
+        wanted = max(self.scale.pixels_per_second * factor, min(whole, 100.0)) if factor else whole
+        scale = min(wanted, _CLOSEST_SCALE)
         self.scale.pixels_per_second = self._workspace.settings.pixels_per_second = scale
         self._fit_scroll_bar()
         self._scroll_to(time * scale - anchor)
