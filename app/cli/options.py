@@ -6,12 +6,12 @@ from pathlib import Path
 from app.cli.models import install_with_progress
 from app.cli.progress import print_warning
 from app.engine import backends
-from app.engine.device import names_cpu
+from app.engine.device import AUTOMATIC, names_cpu
 from app.engine.devices import choose_device
 from app.engine.errors import DeviceGone
 from app.models.catalogue import DEFAULT_MODEL, base_language
 from app.models.store import find_model
-from app.speech.options import AUTOMATIC_DEVICE, JobOptions, RecognitionSettings
+from app.speech.options import JobOptions, RecognitionSettings
 from app.subtitles.glossary import load_terms, read_terms
 
 
@@ -71,5 +71,5 @@ def _device(asked: str | None, saved: str) -> str:
         if asked:
             raise
         print_warning(f"{error} Choosing another.")
-        return AUTOMATIC_DEVICE
+        return AUTOMATIC
     return asked or saved

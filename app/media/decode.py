@@ -31,36 +31,25 @@ def decode_audio(
     *,
     start: float = 0.0,
     end: float | None = None,
-    channel: int | None = None,
     warn: Warn | None = None,
 ) -> Iterator[Samples]:
-    """Yield contiguous mono blocks from `start`: the mix, or one channel counted from 1.
+    """Yield contiguous blocks of the mono mix from `start`.
 
     Blocks stop at `end`, or earlier with the track. `warn` is told of damage and of a silent track.
     """
     with _TrackReader(path, track) as reader:
-        blocks = reader.blocks(start, end, warn)
-        if channel is None:
-            yield from mix_to_mono(blocks, reader.channel_names)
-        elif 1 <= channel <= len(reader.channel_names):
-            yield from (np.ascontiguousarray(block[:, channel - 1]) for block in blocks)
-        else:
-            raise MediaError(f"{reader.label} of {path.name} has no channel {channel}.")
+        yield from mix_to_mono(reader.blocks(start, end, warn), reader.channel_names)
 
 
-def decode_channels(
-    path: Path, track: int = 1, *, start: float = 0.0, end: float | None = None
-) -> Iterator[Samples]:
+def decode_channels(path: Path, track: int = 1) -> Iterator[Samples]:
     """Like `decode_audio`, but unmixed: each block has a column per channel."""
     with _TrackReader(path, track) as reader:
-        yield from reader.blocks(start, end, None)
+        yield from reader.blocks(0.0, None, None)
 
 
-def read_span(
-    path: Path, track: int, start: float, end: float, *, channel: int | None = None
-) -> Samples:
+def read_span(path: Path, track: int, start: float, end: float) -> Samples:
     """Return a short stretch in one piece. It is shorter than asked where the track ends."""
-    blocks = decode_audio(path, track, start=start, end=end, channel=channel)
+    blocks = decode_audio(path, track, start=start, end=end)
     return np.concatenate([np.zeros(0, np.float32), *blocks])
 
 

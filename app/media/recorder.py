@@ -42,6 +42,7 @@ class Recorder:
         self._report = report
         self._microphone: Microphone | None = None
         self._lost = False
+        self._announced = False
         self._retry_at = 0.0
         self._input_id = control.input_id
         microphone = Microphone(self._input_id)

@@ -122,4 +122,4 @@ class RecordingReader:
         offset = recording.data_offset + self._frame * _SAMPLE.itemsize
         stored = np.fromfile(recording.path, _SAMPLE, count, offset=offset)
         self._frame += count
-        return self._resampler.convert(stored.astype(np.float32) / _FULL_SCALE)
+        return self._resampler.convert(np.divide(stored, _FULL_SCALE, dtype=np.float32))

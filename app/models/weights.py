@@ -17,22 +17,17 @@ from app.models.weights_writer import PlannedTensor, write_gguf
 
 # A type must beat F16, the safe default, by more than the measurement's noise.
 _CLEAR_GAIN = 1.2
+_READINGS = 8
 _ENCODER_SHAPE = (768, 768, 512)
 
 
-def derive_runnable(
-    source: Path,
-    target: Path,
-    cancel: CancelToken | None = None,
-    encoder_type: WeightType | None = None,
-) -> None:
+def derive_runnable(source: Path, target: Path, cancel: CancelToken | None = None) -> None:
     """Write an F16 Whisper GGUF again with a Q8_0 decoder and this CPU's best encoder type."""
     try:
         reader = gguf.GGUFReader(source)
     except (ValueError, IndexError) as error:
         raise WordcueError(f"{source} is not a whole GGUF file: {error}.") from error
-    if encoder_type is None:
-        encoder_type = fastest_encoder_type()
+    encoder_type = fastest_encoder_type()
     plan = [
         PlannedTensor(
             tensor.name,
@@ -69,7 +64,7 @@ def fastest_encoder_type() -> WeightType:
     return max(rates, key=lambda kind: rates[kind])
 
 
-def product_rate(kind: WeightType, repeats: int = 8) -> float:
+def product_rate(kind: WeightType) -> float:
     """Measure ggml's matrix product on one CPU core, in operations per second."""
     inputs, outputs, frames = _ENCODER_SHAPE
     backend = Backend(choose_device("cpu"), threads=1)
@@ -83,7 +78,7 @@ def product_rate(kind: WeightType, repeats: int = 8) -> float:
             graph.output(graph.mul_mat(weights, rows))
             graph.prepare()
             seconds = []
-            for _ in range(repeats):
+            for _ in range(_READINGS):
                 # The thread's own clock leaves out time lost to other programs. It ticks
                 # every 16 ms on Windows, hence several runs to a reading.
                 started, runs = thread_time(), 0

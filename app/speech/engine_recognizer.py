@@ -90,11 +90,8 @@ class EngineRecognizer:
             if Feature.NUMBER_FORMATTING in features
             else None,
             speakers=options.speakers == "model" if Feature.SPEAKERS in features else None,
-            vocabulary=tuple(map(_plain, options.vocabulary))
-            if Feature.VOCABULARY in features
-            else (),
-            prompt=_plain(request.context) if Feature.CONTEXT_PROMPT in features else "",
-            prefix=_plain(request.prefix) if self.takes_prefix else "",
+            vocabulary=options.vocabulary if Feature.VOCABULARY in features else (),
+            prefix=request.prefix if self.takes_prefix else "",
             # Sampling would make a window's text depend on its place in a batch.
             extension=WhisperRun(temperature_step=0) if self._is_whisper else None,
         )
@@ -139,11 +136,6 @@ class EngineRecognizer:
     def close(self) -> None:
         for session in self._sessions:
             session.model.close()
-
-
-def _plain(text: str) -> str:
-    """The engine refuses a prompt that looks like one of the model's special tokens."""
-    return text.replace("<|", "< |")
 
 
 def _at_least_a_second(samples: Samples) -> Samples:

@@ -84,11 +84,11 @@ class LoadedModels:
         stack.callback(model.close)
         return model
 
-    def language_odds(self, clip: Clip, frames: int = 0) -> dict[str, float]:
+    def language_odds(self, clip: Clip) -> dict[str, float]:
         """Return the probability of each of Whisper's languages. Empty with no model to judge."""
         if not self._judge:
             return {}
-        with self._judge.encode([clip.levelled], frames=frames) as memory:
+        with self._judge.encode([clip.levelled]) as memory:
             return self._judge.language_odds(memory)[0]
 
     def hear(self, clips: Sequence[Clip], request: Request, options: JobOptions) -> list[Heard]:

@@ -5,14 +5,13 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from app.base.settings import Settings
-
-AUTOMATIC_DEVICE = "auto"
+from app.engine.device import AUTOMATIC
 
 
 class JobOptions(Struct, frozen=True, kw_only=True):
     model: str
     """A catalogue id, an added model's id, or a path."""
-    device: str = AUTOMATIC_DEVICE
+    device: str = AUTOMATIC
     languages: tuple[str, ...] = ()
     """Empty: detect from the first speech. Several: detect each passage among them."""
     translate: bool = False
@@ -31,7 +30,7 @@ class RecognitionSettings(Settings):
     group: ClassVar[str] = "recognition"
 
     model: str | None = None
-    device: str = AUTOMATIC_DEVICE
+    device: str = AUTOMATIC
     languages: tuple[str, ...] = ()
     style: str = "netflix"
     whisper_decoder: Literal["wordcue", "engine"] = "wordcue"

@@ -22,8 +22,6 @@ class Request(Struct, frozen=True, kw_only=True):
     language: str | None = None
     """None: detect it."""
     timed: bool = True
-    context: str = ""
-    """What was said just before the audio."""
     prefix: str = ""
     """The first words of the audio, already known. They are left out of the result."""
     quick: bool = False

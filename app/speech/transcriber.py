@@ -160,26 +160,6 @@ class Transcriber:
 
         return self.using_models(hear_all)
 
-    def hear(
-        self,
-        samples: Samples,
-        start: float,
-        *,
-        language: str | None = None,
-        timed: bool = True,
-        context: str = "",
-        prefix: str = "",
-        quick: bool = False,
-    ) -> Passage:
-        """Recognise up to `max_seconds` of audio that begins at `start`. See `Request`."""
-        clip = join_clips(detect_voice([samples]))
-        if language is None and self.options.languages:
-            language = self.choose_language(clip)
-        request = Request(
-            language=language, timed=timed, context=context, prefix=prefix, quick=quick
-        )
-        return self.hear_clips([clip], request)[0].shifted(start)
-
     def choose_language(self, clip: Clip) -> str:
         """Return the likeliest of the languages that the user named."""
         named = self.options.languages

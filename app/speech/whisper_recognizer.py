@@ -102,7 +102,7 @@ class WhisperRecognizer:
         times: bool,
     ) -> list[Heard]:
         vocabulary = self._vocabulary
-        context = vocabulary.context(options.vocabulary, request.context)
+        context = vocabulary.context(options.vocabulary)
         prompts = [
             context + vocabulary.prompt(language, translate=options.translate, times=times)
             for language in languages

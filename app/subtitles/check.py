@@ -45,11 +45,6 @@ def check(document: Document) -> list[Problem]:
     return [problem for index in range(len(document.cues)) for problem in checker.check_cue(index)]
 
 
-def check_cue(document: Document, index: int) -> list[Problem]:
-    """Check one cue. For many, keep a Checker."""
-    return Checker(document).check_cue(index)
-
-
 def fix(document: Document, problems: Iterable[Problem]) -> Document:
     """Mend what can be mended by moving breaks and times."""
     from app.subtitles.fixes import apply_fixes  # Composing needs numpy, and checking does not.
@@ -74,7 +69,7 @@ class Checker(Ruler):
     def check_between(self, previous: Cue | None, cue: Cue, following: Cue | None) -> list[Problem]:
         findings = (
             *self._text(cue),
-            *self._duration(previous, cue, following),
+            *self._duration(cue, following),
             *self._neighbours(previous, cue, following),
             *self._shots(previous, cue, following),
         )
@@ -99,9 +94,7 @@ class Checker(Ruler):
             message = f"The cue has {len(widths)} lines; the limit is {self.style.lines}."
             yield "line_count", message, True
 
-    def _duration(
-        self, previous: Cue | None, cue: Cue, following: Cue | None
-    ) -> Iterator[_Finding]:
+    def _duration(self, cue: Cue, following: Cue | None) -> Iterator[_Finding]:
         if cue.duration <= 0:
             yield "order", "The cue does not end after it starts.", True
             return

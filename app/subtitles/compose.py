@@ -33,15 +33,6 @@ def break_lines(cue: Cue, document: Document) -> Cue | None:
 
 def reflow(document: Document, cue_ids: Collection[int] | None = None) -> Document:
     """Compose the cues again, or only some, keeping the breaks and times that the user set."""
-    return _rework(document, cue_ids, regroup=True)
-
-
-def retime(document: Document, cue_ids: Collection[int] | None = None) -> Document:
-    """Set in and out times again, as after finding shot changes. No break changes."""
-    return _rework(document, cue_ids, regroup=False)
-
-
-def _rework(document: Document, cue_ids: Collection[int] | None, *, regroup: bool) -> Document:
     composer = Composer(document)
     cues = document.cues
     chosen = {cue.id for cue in cues} if cue_ids is None else set(cue_ids)
@@ -54,11 +45,10 @@ def _rework(document: Document, cue_ids: Collection[int] | None, *, regroup: boo
         if movable:
             after = result[-1].end if result else None
             before = cues[index].start if index < len(cues) else None
-            grouped = _regroup(composer, run, before) if regroup else run
-            result += composer.place(grouped, after, before)
+            result += composer.place(_regroup(composer, run, before), after, before)
         else:
             for cue in run:
-                result += _refit(composer, cue) if regroup and cue.id in chosen else [cue]
+                result += _refit(composer, cue) if cue.id in chosen else [cue]
     return replace(document, cues=_keep_identities(result, cues))
 
 

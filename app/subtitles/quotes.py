@@ -7,15 +7,11 @@ from app.subtitles.model import Document, Word, join_words
 from app.subtitles.timecode import format_position
 
 
-def format_quote(words: Sequence[Word], document: Document, source: str = "") -> str:
-    """Return “text” (speaker, source, time), with a line for each speaker's turn."""
+def format_quote(words: Sequence[Word], document: Document) -> str:
+    """Return “text” (speaker, time), with a line for each speaker's turn."""
     quotes = []
     for speaker, members in groupby(words, lambda word: word.speaker):
         turn = list(members)
-        credit = filter(None, (speaker, source, format_position(document, turn[0].start)))
+        credit = filter(None, (speaker, format_position(document, turn[0].start)))
         quotes.append(f"“{join_words(turn)}” ({', '.join(credit)})")
     return "\n".join(quotes)
-
-
-def highlighted_passages(words: Sequence[Word]) -> list[list[Word]]:
-    return [list(run) for marked, run in groupby(words, lambda word: word.highlighted) if marked]

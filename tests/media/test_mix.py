@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from app.base.audio import SAMPLE_RATE
 from app.media.decode import decode_channels
-from app.media.info import MediaError
 from app.media.mix import mix_to_mono
 from tests.support.media import decoded, ffmpeg, write_wav
 
@@ -52,10 +51,7 @@ def test_five_inverted_seconds_give_the_clean_voice(tmp_path):
 def test_two_people_on_their_own_channels_are_both_heard_and_can_be_told_apart(tmp_path):
     path = write_wav(tmp_path / "a.wav", VOICE, OTHER)
     assert np.allclose(decoded(path), (VOICE + OTHER) / 2, atol=1e-6)
-    assert np.array_equal(decoded(path, channel=2), OTHER)
-    assert np.array_equal(np.concatenate(list(decode_channels(path)))[:, 0], VOICE)
-    with pytest.raises(MediaError, match="no channel 3"):
-        decoded(path, channel=3)
+    assert np.array_equal(np.concatenate(list(decode_channels(path))).T, [VOICE, OTHER])
 
 
 def test_centre_dialogue_is_kept_whole(tmp_path):

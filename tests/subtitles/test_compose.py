@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from app.subtitles.check import check
-from app.subtitles.compose import compose, reflow, retime
+from app.subtitles.compose import compose, reflow
 from app.subtitles.formats.files import read_subtitles, render_subtitles, write_subtitles
 from app.subtitles.formats.times import infer_frame_rate
 from app.subtitles.glossary import save_terms
@@ -239,7 +239,7 @@ def test_gaps_are_two_frames_or_half_a_second():
 
 def test_times_snap_to_shot_changes():
     document = composed(spoken("We start just after the cut.", 2.3), frame_rate=(25, 1))
-    snapped = retime(replace(document, shot_changes=(2.0, 4.8)))
+    snapped = reflow(replace(document, shot_changes=(2.0, 4.8)))
     assert (snapped.cues[0].start, snapped.cues[0].end) == (2.0, 4.72)
     assert snapped.cues[0].id == document.cues[0].id
     assert not check(snapped)

@@ -85,4 +85,4 @@ def test_paragraphs_start_at_speakers_pauses_and_the_users_marks():
 def test_a_quote_has_its_speaker_and_time():
     assert format_quote(ANSWER[1:5], INTERVIEW) == "“it began in May.” (Guest, 00:01:05)"
     broadcast = replace(INTERVIEW, start_timecode="10:00:00:00", frame_rate=(25, 1))
-    assert format_quote(ANSWER[:1], broadcast, "Tape 2") == "“Um,” (Guest, Tape 2, 10:01:05:00)"
+    assert format_quote(ANSWER[:1], broadcast) == "“Um,” (Guest, 10:01:05:00)"

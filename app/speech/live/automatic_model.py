@@ -18,7 +18,9 @@ from app.media.decode import read_span
 from app.models.store import InstalledModel, find_installed, installed_models
 from app.speech.live.follower import Follower
 from app.speech.options import JobOptions
+from app.speech.passage import Request
 from app.speech.transcriber import Transcriber
+from app.speech.utterances import detect_voice, join_clips
 
 # Seconds of work for a second of speech, which leaves room for longer sentences and for the window.
 HIGHEST_LOAD = 0.7
@@ -110,7 +112,7 @@ def _measure_load(options: JobOptions, cancel: CancelToken) -> float:
             transcriber.set_options(replace(options, languages=("en",)))
         if transcriber.device.is_gpu and not transcriber.device.software:
             # The first run compiles the shaders.
-            transcriber.hear(speech, 0)
+            transcriber.hear_clips([join_clips(detect_voice([speech]))], Request())
         with closing(Follower(transcriber, detector, _ignore, _ignore)) as follower:
             started = time.perf_counter()
             for second in range(1, _TRIAL_SECONDS + 1):
