@@ -24,7 +24,7 @@ import psutil
 from app.base.cancel import CancelToken
 from app.media.recording import Recording
 from app.project.file import Project
-from app.speech.live.events import Heard, LiveControl, LiveText
+from app.speech.live.events import HeardUntil, LiveControl, LiveText
 from app.speech.live.recognition import Recognition
 from app.speech.live.saving import LiveWriter
 from app.speech.options import JobOptions
@@ -72,7 +72,7 @@ def follow(samples, seconds, model, clock, listener):
 
     def record(event):
         listener(event)
-        if isinstance(event, Heard) and not recording.ended:
+        if isinstance(event, HeardUntil) and not recording.ended:
             until = min(seconds, clock(recording.seconds))
             places = np.arange(recording.frames, round(until * RATE))
             recording.append(samples.take(places, mode="wrap"))
@@ -121,7 +121,7 @@ def measure_memory(samples, model, hours):
     process, sizes = psutil.Process(), []
 
     def note(event):
-        if isinstance(event, Heard):
+        if isinstance(event, HeardUntil):
             sizes.append(process.memory_info().rss / 1e6)
             if len(sizes) * _MEMORY_BLOCK_SECONDS > _MEMORY_REPORT_SECONDS:
                 print(f"to {event.position / 60:.0f} min: at most {max(sizes):.0f} MB", flush=True)

@@ -6,10 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from app.base.awake import keep_awake
+from app.base.durations import clock
 from app.base.errors import WordcueError
 from app.cli.options import add_recognition_arguments, add_track_argument, job_options
 from app.cli.outputs import check_output, write_result
-from app.cli.progress import TerminalListener, cancel_on_interrupt, print_warning
+from app.cli.printing import print_warning, print_warnings
+from app.cli.progress import TerminalListener, cancel_on_interrupt
 from app.media.probe import probe
 from app.speech.script_job import align_script, retime_subtitles
 from app.speech.transcriber import Transcriber
@@ -48,8 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     document, script = Document(), ""
     if is_subtitle_file(arguments.text):
         document, warnings = read_subtitles(arguments.text)
-        for warning in warnings:
-            print_warning(warning)
+        print_warnings(warnings)
     else:
         script = read_text_file(arguments.text)
     if not (script.strip() or document.words):
@@ -74,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _describe(marker: Marker, document: Document) -> str:
-    start, end = (f"{int(time) // 60}:{int(time) % 60:02}" for time in (marker.start, marker.end))
+    start, end = clock(marker.start), clock(marker.end)
     if marker.flag == "unscripted":
         return f"The speech from {start} to {end} is not in the text."
     words = [w for w in document.words if w.estimated and marker.start <= w.start < marker.end]

@@ -8,9 +8,9 @@ from app.cli.documents import (
     add_rule_arguments,
     open_document,
     probe_video,
-    warn,
     with_shot_changes,
 )
+from app.cli.printing import print_warnings
 from app.subtitles.check import Problem, check, fix
 from app.subtitles.formats.files import check_writable, write_subtitles
 from app.subtitles.model import Document
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         for _ in range(_FIX_ROUNDS):
             document = fix(document, problems)
             problems = check(document)
-        warn(write_subtitles(document, arguments.fix))
+        print_warnings(write_subtitles(document, arguments.fix))
     (_print_json if arguments.json else _print_list)(document, problems)
     return int(any(problem.hard for problem in problems))
 

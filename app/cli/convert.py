@@ -8,10 +8,10 @@ from app.cli.documents import (
     add_rule_arguments,
     open_document,
     probe_video,
-    warn,
     with_shot_changes,
 )
 from app.cli.main import UsageError
+from app.cli.printing import print_warnings
 from app.subtitles.formats.files import WRITABLE, ExportOptions, check_writable, write_subtitles
 from app.subtitles.model import Document
 
@@ -96,9 +96,9 @@ def run(arguments: argparse.Namespace) -> int:
         highlights_only=arguments.highlights_only,
     )
     if video and into_video:
-        warn(_write_video(document, video, options, arguments))
+        print_warnings(_write_video(document, video, options, arguments))
     else:
-        warn(write_subtitles(document, target, options))
+        print_warnings(write_subtitles(document, target, options))
     return 0
 
 

@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 
+from app.cli.printing import print_table
 from app.engine.backends import no_gpu_reason, startup_notices
 from app.engine.device import AUTOMATIC, Device, pick_device
 from app.engine.devices import list_devices
@@ -21,14 +22,14 @@ def run(arguments: argparse.Namespace) -> int:
         rows = [{name: getattr(device, name) for name in _JSON_FIELDS} for device in devices]
         print(json.dumps(rows, indent=2, ensure_ascii=False))
     else:
-        _print_table(devices)
+        _print_devices(devices)
     reason = no_gpu_reason()
     for notice in [reason] if reason else startup_notices():
         print(notice, file=sys.stderr)
     return 0
 
 
-def _print_table(devices: list[Device]) -> None:
+def _print_devices(devices: list[Device]) -> None:
     automatic = pick_device(devices, AUTOMATIC)
     rows = [("ID", "NAME", "TYPE", "MEMORY FREE", "")]
     rows += [
@@ -41,9 +42,7 @@ def _print_table(devices: list[Device]) -> None:
         )
         for device in devices
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_table(rows)
 
 
 def _type(device: Device) -> str:

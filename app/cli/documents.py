@@ -1,8 +1,6 @@
 """What `convert` and `check` share: opening subtitles or a project, and what to hold them to."""
 
 import argparse
-import sys
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from app.base.errors import WordcueError
+from app.cli.printing import print_warning, print_warnings
 from app.subtitles.formats.files import read_subtitles
 from app.subtitles.formats.times import infer_frame_rate
 from app.subtitles.model import Document
@@ -45,10 +44,10 @@ def open_document(path: Path, arguments: argparse.Namespace, video: "MediaInfo |
         with Project.open(path) as project:
             document = project.load()
             if project.progress() is not None and not project.finished:
-                warn([f"{path.name} is not yet transcribed to its end."])
+                print_warning(f"{path.name} is not yet transcribed to its end.")
     else:
         document, warnings = read_subtitles(path)
-        warn(warnings)
+        print_warnings(warnings)
         document = replace(
             document, frame_rate=document.frame_rate or infer_frame_rate(document.cues)
         )
@@ -87,8 +86,3 @@ def with_shot_changes(document: Document, video: "MediaInfo") -> Document:
     return replace(
         document, shot_changes=tuple(time for time, is_cut in scan_shots(video.path) if is_cut)
     )
-
-
-def warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        print(f"Warning: {warning}", file=sys.stderr)

@@ -13,7 +13,7 @@ from app.base.errors import WordcueError
 from app.cli.listen_output import JsonOutput, TextOutput
 from app.cli.options import add_recognition_arguments, job_options
 from app.cli.outputs import check_output
-from app.cli.progress import print_warning
+from app.cli.printing import print_warning
 from app.media.microphone import check_input, list_inputs
 from app.media.microphone_state import DEFAULT_INPUT
 from app.models.catalogue import TIMING_MODEL

@@ -14,7 +14,7 @@ from app.media.microphone_state import InputLost, InputOpened, Level, SoundProbl
 from app.speech.events import Notice
 from app.speech.live.events import (
     NOTICEABLE_LAG,
-    Heard,
+    HeardUntil,
     LiveControl,
     LiveEvent,
     LiveText,
@@ -94,7 +94,7 @@ class _Output:
                         self.say(f"Using {event.model}.")
                 case Notice():
                     self.say(event.message)
-                case Heard():
+                case HeardUntil():
                     self._heard = event.position
                 case Level():
                     self._warn(event)

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn, Self
 
@@ -11,6 +10,7 @@ from tqdm import tqdm
 
 from app.base.cancel import CancelToken
 from app.base.errors import WordcueError
+from app.cli.printing import print_table, print_warning
 from app.models import store
 from app.models.catalogue import format_size
 from app.models.listing import Listing, list_models
@@ -76,7 +76,7 @@ def _list(arguments: argparse.Namespace) -> None:
         return
     chosen = default_model()
     header = ("ID", "STATE", "SIZE", "LANGUAGES", "ERRORS", "LICENCE", "ABILITIES")
-    _print_table([header, *(_row(model, chosen, arguments.language) for model in models)])
+    print_table([header, *(_row(model, chosen, arguments.language) for model in models)])
 
 
 def _row(model: Listing, chosen: str | None, language: str | None) -> tuple[str, ...]:
@@ -92,13 +92,6 @@ def _row(model: Listing, chosen: str | None, language: str | None) -> tuple[str,
         model.licence or "-",
         ", ".join(ability.replace("_", " ") for ability in model.abilities),
     )
-
-
-def _print_table(rows: Iterable[tuple[str, ...]]) -> None:
-    rows = list(rows)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def _add(arguments: argparse.Namespace) -> None:
@@ -163,7 +156,7 @@ class _Bars:
 
     def warn(self, message: str) -> None:
         self._close()
-        print(f"Warning: {message}", file=sys.stderr)
+        print_warning(message)
 
     def _close(self) -> None:
         if self._bar is not None:

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 
 from app.cli.models import install_with_progress
-from app.cli.progress import print_warning
+from app.cli.printing import print_warning
 from app.engine import backends
 from app.engine.device import AUTOMATIC, names_cpu
 from app.engine.devices import choose_device
 from app.engine.errors import DeviceGone
-from app.models.catalogue import DEFAULT_MODEL, base_language
+from app.models.catalogue import DEFAULT_MODEL, catalogue_language
 from app.models.store import find_model
 from app.speech.options import JobOptions, RecognitionSettings
 from app.subtitles.glossary import load_terms, read_terms
@@ -49,7 +49,7 @@ def job_options(arguments: argparse.Namespace) -> JobOptions:
     model = arguments.model or settings.model or DEFAULT_MODEL
     if find_model(model) is None:
         model = install_with_progress(model).id
-    codes = [base_language(code.strip()) for code in (arguments.language or "").split(",")]
+    codes = [catalogue_language(code.strip()) for code in (arguments.language or "").split(",")]
     return JobOptions(
         model=model,
         device=device,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from app.base.errors import WordcueError
-from app.cli.progress import print_warning
+from app.cli.printing import print_warnings
 from app.media.info import MediaInfo
 from app.subtitles.formats.files import ExportOptions, check_writable, write_subtitles
 from app.subtitles.model import Document
@@ -29,6 +29,5 @@ def write_result(
 ) -> None:
     """Write the file, and print its path."""
     picture = info.video.display_size if info.video else None
-    for warning in write_subtitles(document, path, ExportOptions(picture=picture, names=names)):
-        print_warning(warning)
+    print_warnings(write_subtitles(document, path, ExportOptions(picture=picture, names=names)))
     print(path, flush=True)

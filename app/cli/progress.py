@@ -9,11 +9,8 @@ from typing import Never, Self
 from tqdm import tqdm
 
 from app.base.cancel import CancelToken
+from app.cli.printing import print_warning
 from app.speech.events import DeviceInUse, JobEvent, Notice, Progress
-
-
-def print_warning(message: str) -> None:
-    tqdm.write(f"Warning: {message}", file=sys.stderr)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import numpy as np
 from av.stream import Discard
 
 from app.base.audio import SAMPLE_RATE, Samples
+from app.base.durations import clock
 from app.media.clock import fill_holes, place_frames
 from app.media.completeness import is_cut_short
 from app.media.info import MediaError, MediaInfo
@@ -138,8 +139,7 @@ class _TrackReader:
     def _report(self, reached: float, silent: bool, warn: Warn) -> None:
         name = self._path.name
         if self._broke_off or is_cut_short(self._path, self._container, self._stream, reached):
-            minutes, seconds = divmod(round(reached), 60)
-            warn(f"{name} is incomplete, so its audio was used up to {minutes}:{seconds:02}.")
+            warn(f"{name} is incomplete, so its audio was used up to {clock(round(reached))}.")
         elif self._damaged:
             warn(f"Parts of {name} are damaged, so only the readable audio was used.")
         if silent:

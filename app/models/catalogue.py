@@ -72,7 +72,7 @@ def find_entry(name: str) -> Entry | None:
     return None
 
 
-def base_language(code: str) -> str:
+def catalogue_language(code: str) -> str:
     """Return the catalogue's code for a locale, such as "pt" for "pt_BR"."""
     base = code.lower().replace("_", "-").partition("-")[0]
     return _LANGUAGE_ALIASES.get(base, base)
@@ -82,7 +82,7 @@ def first_choices(language: str, has_gpu: bool) -> list[Entry]:
     """Return three models for a newcomer, the best for that language and computer first."""
     by_id = {entry.id: entry for entry in entries()}
     whispers = [_TURBO, DEFAULT_MODEL] if has_gpu else [DEFAULT_MODEL, _TURBO]
-    covered = base_language(language) in by_id[_PARAKEET].languages
+    covered = catalogue_language(language) in by_id[_PARAKEET].languages
     order = [_PARAKEET, *whispers] if covered else [*whispers, _PARAKEET]
     return [by_id[model_id] for model_id in order]
 

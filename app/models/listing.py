@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from app.models.catalogue import Ability, Entry, Role, base_language, entries
+from app.models.catalogue import Ability, Entry, Role, catalogue_language, entries
 from app.models.store import InstalledModel, installed_models, unfinished_downloads
 
 
@@ -28,14 +28,14 @@ class Listing(Struct, frozen=True, kw_only=True):
         return self.entry.licence if self.entry else None
 
     def speaks(self, language: str | None) -> bool:
-        return not language or not self.languages or base_language(language) in self.languages
+        return not language or not self.languages or catalogue_language(language) in self.languages
 
     def error_rate(self, language: str | None) -> float | None:
         """Return the published rate for a language, or with None for clean English speech."""
         if self.entry is None:
             return None
         if language:
-            return self.entry.errors.get(base_language(language))
+            return self.entry.errors.get(catalogue_language(language))
         accuracy = self.entry.accuracy
         return accuracy.percent if accuracy.data.startswith("LibriSpeech") else None
 

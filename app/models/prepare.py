@@ -12,7 +12,7 @@ from app.engine import capabilities as engine
 from app.engine.devices import choose_device
 from app.engine.model import Model
 from app.engine.results import Timestamps
-from app.models.catalogue import Ability, base_language
+from app.models.catalogue import Ability, catalogue_language
 from app.models.checkpoint import convert_checkpoint
 from app.models.progress import InstallProgress, Report
 from app.models.relocate import copy_file
@@ -73,7 +73,7 @@ def _describe(request: Request, model: Model, file: str) -> Manifest:
             abilities["translation"] = False
         return msgspec.structs.replace(
             manifest,
-            languages=tuple(sorted({base_language(code) for code in can.languages})),
+            languages=tuple(sorted({catalogue_language(code) for code in can.languages})),
             abilities=tuple(name for name, has in abilities.items() if has),
         )
     if engine.Role.DIARIZATION in model.roles:

@@ -22,7 +22,7 @@ _LINGER = 3.0
 
 
 class JobState(msgspec.Struct, frozen=True):
-    recipe: str
+    fingerprint: str
     done_frames: int = 0
     position: float = 0.0
     language: str | None = None

@@ -17,7 +17,7 @@ from app.engine.model import Model
 from app.engine.options import RunOptions, WhisperRun
 from app.engine.results import Timestamps, Transcript
 from app.engine.session import Session
-from app.models.catalogue import base_language
+from app.models.catalogue import catalogue_language
 from app.speech.options import JobOptions
 from app.speech.passage import Heard, Request
 from app.speech.transcript_words import transcript_words
@@ -125,7 +125,7 @@ class EngineRecognizer:
             if isinstance(transcript, Exception):
                 raise transcript
             language = request.language or (
-                transcript.language and base_language(transcript.language)
+                transcript.language and catalogue_language(transcript.language)
             )
             words = transcript_words(transcript, clip, options.translate_to or language)
             # The engine can report success for a decoder that repeated itself to its limit.

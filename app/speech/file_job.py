@@ -7,14 +7,15 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from app.base.durations import clock
 from app.base.errors import Cancelled, WordcueError
 from app.media.info import MediaInfo
 from app.media.probe import probe
 from app.project.file import Project
 from app.speech.cue_writer import CueWriter, JobState
 from app.speech.events import Notice, Progress, Restarted
+from app.speech.fingerprint import job_fingerprint
 from app.speech.pipeline import hear_windows, speech_windows
-from app.speech.recipe import recipe_of
 from app.speech.speakers.labelling import speaker_labeller, speech_audio
 from app.speech.transcriber import Transcriber
 
@@ -29,8 +30,10 @@ def run_file_job(
     with project.job_lock():
         info = probe(_media_of(project))
         info.track(project.track)
-        recipe = recipe_of(info.path, project.track, transcriber.model_path, transcriber.options)
-        state = None if fresh else _saved_state(project, recipe)
+        fingerprint = job_fingerprint(
+            info.path, project.track, transcriber.model_path, transcriber.options
+        )
+        state = None if fresh else _saved_state(project, fingerprint)
         if state and project.finished:
             for message in state.notices:
                 transcriber.listener(Notice(message))
@@ -45,7 +48,7 @@ def run_file_job(
                 project.apply(details=replace(project.details(), style=style))
             if had_work:
                 transcriber.listener(Restarted())
-        writer = CueWriter(project, info, state or JobState(recipe), transcriber, label)
+        writer = CueWriter(project, info, state or JobState(fingerprint), transcriber, label)
         try:
             _transcribe(transcriber, info, project.track, writer)
         except (Cancelled, KeyboardInterrupt):
@@ -59,12 +62,12 @@ def _media_of(project: Project) -> Path:
     return project.media
 
 
-def _saved_state(project: Project, recipe: str) -> JobState | None:
+def _saved_state(project: Project, fingerprint: str) -> JobState | None:
     try:
         state = msgspec.json.decode(project.progress() or b"", type=JobState)
     except msgspec.DecodeError:
         return None
-    return state if state.recipe == recipe else None
+    return state if state.fingerprint == fingerprint else None
 
 
 def _transcribe(transcriber: Transcriber, info: MediaInfo, track: int, writer: CueWriter) -> None:
@@ -87,10 +90,9 @@ def _transcribe(transcriber: Transcriber, info: MediaInfo, track: int, writer: C
         warnings.append(f"No speech was found in {info.path.name}.")
     elif count := len(writer.details.markers):
         places = "1 place" if count == 1 else f"{count} places"
-        minutes, seconds = divmod(int(writer.details.markers[0].start), 60)
         warnings.append(
             f"Speech in {info.path.name} could not be made out in {places}, "
-            f"starting at {minutes}:{seconds:02}."
+            f"starting at {clock(writer.details.markers[0].start)}."
         )
     writer.state = replace(writer.state, notices=tuple(warnings))
     writer.flush(finished=True)

@@ -15,7 +15,7 @@ from app.align.whisper.model import WhisperModel
 from app.base.cancel import CancelToken
 from app.engine.device import Device
 from app.engine.errors import ModelFileError, UnsupportedVariant
-from app.models.catalogue import base_language
+from app.models.catalogue import catalogue_language
 from app.models.store import timing_model_path
 from app.speech.engine_recognizer import EngineRecognizer
 from app.speech.inventions import echoes_prompt
@@ -122,7 +122,7 @@ class LoadedModels:
 
     def _language_for_model(self, clip: Clip) -> str | None:
         """Return the clip's language, or None to leave it to the model."""
-        known = {base_language(code) for code in self.capabilities.languages}
+        known = {catalogue_language(code) for code in self.capabilities.languages}
         if len(known) == 1:
             return known.pop()
         if self.recognizer.reports_language:

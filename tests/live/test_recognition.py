@@ -17,14 +17,14 @@ from app.media.recording import Recording
 from app.models.install import install_model
 from app.project.file import Project
 from app.speech.live.automatic_model import Trial, Trials, pick_model
-from app.speech.live.events import Heard, LiveControl, LiveText, ModelInUse, RecognitionFailed
+from app.speech.live.events import HeardUntil, LiveControl, LiveText, ModelInUse, RecognitionFailed
 from app.speech.live.passes import Passes
 from app.speech.live.recognition import Recognition
 from app.speech.live.saving import LiveWriter
 from app.speech.live.utterances import LONGEST_UTTERANCE, LiveUtterance
 from app.speech.loaded_models import LoadedModels
 from app.speech.options import JobOptions
-from app.speech.passage import Heard as Pass
+from app.speech.passage import Heard
 from app.speech.transcriber import Transcriber
 from app.subtitles.model import join_words
 from tests.live.sentences import BOTH, STORY, THANKS
@@ -45,7 +45,7 @@ class Talk:
         def listen(event):
             self.events.append(event)
             then(event)
-            if isinstance(event, Heard | RecognitionFailed) and not recording.ended:
+            if isinstance(event, HeardUntil | RecognitionFailed) and not recording.ended:
                 block = len(samples) if isinstance(event, RecognitionFailed) else int(step * RATE)
                 recording.append(samples[recording.frames :][:block])
                 if recording.frames == len(samples):
@@ -89,7 +89,7 @@ def test_a_model_that_stops_after_the_lead_in_hears_the_utterance_alone(
         if not request.prefix:
             return hear(models, clips, request, options)
         prefixes.append(request.prefix)
-        return [Pass([], "en")]
+        return [Heard([], "en")]
 
     monkeypatch.setattr(LoadedModels, "hear", stop_early)
     talk = Talk(tmp_path, "whisper-tiny").give(narrate([THANKS, STORY], pause=1.2)[0], step=6)
@@ -102,7 +102,7 @@ def test_a_backlog_is_caught_up_in_bounded_pieces(installed_tiny, tmp_path):
     talk = Talk(tmp_path, "whisper-tiny").give(samples, step=100)
     assert word_error_rate(BOTH, talk.text) < 0.2
     assert talk.words[-1].end == pytest.approx(len(samples) / RATE, abs=0.3)
-    positions = [event.position for event in talk.of(Heard)]
+    positions = [event.position for event in talk.of(HeardUntil)]
     assert np.diff(positions).max() <= LONGEST_UTTERANCE
 
 

@@ -27,7 +27,7 @@ class ModelInUse(Struct, frozen=True):
     model: str
 
 
-class Heard(Struct, frozen=True):
+class HeardUntil(Struct, frozen=True):
     """Recognition has dealt with the recording up to here."""
 
     position: float
@@ -39,7 +39,9 @@ class RecognitionFailed(Struct, frozen=True):
     message: str
 
 
-LiveEvent: TypeAlias = RecorderEvent | JobEvent | LiveText | ModelInUse | Heard | RecognitionFailed
+LiveEvent: TypeAlias = (
+    RecorderEvent | JobEvent | LiveText | ModelInUse | HeardUntil | RecognitionFailed
+)
 LiveListener: TypeAlias = Callable[[LiveEvent], None]
 
 

@@ -13,7 +13,7 @@ from app.engine.vad import FRAME_SECONDS, VoiceDetector
 from app.media.recording import Recording, RecordingReader
 from app.speech.live.automatic_model import pick_model
 from app.speech.live.events import (
-    Heard,
+    HeardUntil,
     LiveControl,
     LiveListener,
     LiveText,
@@ -103,7 +103,7 @@ class Recognition:
                         transcriber.set_options(replace(transcriber.options, vocabulary=terms))
                     hurry = self._control.stopped or reader.backlog > _HURRY_SECONDS
                     follower.feed(samples, more_waiting=hurry)
-                    self._listener(Heard(reader.position))
+                    self._listener(HeardUntil(reader.position))
                 follower.finish()
             finally:
                 self._done_frames = follower.done_frames

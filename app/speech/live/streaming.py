@@ -6,7 +6,7 @@ from typing import TypeVar
 from app.engine.errors import BackendError, IncompleteRun
 from app.engine.results import StreamText, Transcript
 from app.engine.stream import Stream
-from app.models.catalogue import base_language
+from app.models.catalogue import catalogue_language
 from app.speech.live.agreement import words_after
 from app.speech.live.events import LiveText
 from app.speech.live.timing import time_committed
@@ -26,7 +26,7 @@ class Streaming:
     ) -> None:
         self._transcriber = transcriber
         self._show = show
-        known = {base_language(code) for code in transcriber.capabilities.languages}
+        known = {catalogue_language(code) for code in transcriber.capabilities.languages}
         named = transcriber.options.languages
         self._language = named[0] if named else known.pop() if len(known) == 1 else None
         self._stream: Stream | None = None
@@ -51,7 +51,9 @@ class Streaming:
     def close(self, utterance: LiveUtterance) -> Passage:
         transcript, complete = self._feed_then(utterance, _finish)
         self.drop()
-        language = self._language or (transcript.language and base_language(transcript.language))
+        language = self._language or (
+            transcript.language and catalogue_language(transcript.language)
+        )
         words = transcript_words(transcript, utterance.clip, language)
         markers = [] if complete else [Marker(0, utterance.clip.duration, "incomplete")]
         heard = Passage(words, markers, language).shifted(utterance.start)

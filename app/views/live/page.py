@@ -10,7 +10,7 @@ from app.media.microphone_state import InputLost, InputOpened, InputsListed, Lev
 from app.speech.events import DeviceInUse, Notice
 from app.speech.live.events import (
     NOTICEABLE_LAG,
-    Heard,
+    HeardUntil,
     LiveEvent,
     LiveText,
     ModelInUse,
@@ -151,7 +151,7 @@ class LivePage(QWidget):
             case LiveText():
                 self.text.show_text(event)
                 self.captions.view.show_text(event)
-            case Heard():
+            case HeardUntil():
                 self._heard = event.position
             case InputsListed():
                 self.choices.show_inputs(event.inputs, control.input_id)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from app.models.catalogue import TIMING_MODEL, Entry, find_entry, first_choices, format_size
 from app.models.store import installed_models, unfinished_downloads
 from app.views.icons import icon
-from app.views.models.wording import describe_progress
+from app.views.models.wording import describe_install
 from app.views.theme import plain_label, styled
 from app.workers.downloads import downloads
 
@@ -129,7 +129,7 @@ class FirstModelBanner(QFrame):
         for choice in self.choices.values():
             choice.setEnabled(progress is None or choice.radio.isChecked())
         if progress:
-            styled(self.status, "muted").setText(describe_progress(progress))
+            styled(self.status, "muted").setText(describe_install(progress))
             self._bar.setMaximum(_BAR_STEPS if progress.total else 0)
             self._bar.setValue(_BAR_STEPS * progress.done // max(progress.total, 1))
             self.button.setText(self.tr("Pause"))

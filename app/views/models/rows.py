@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 from app.models.catalogue import format_size
 from app.models.listing import Listing
 from app.models.progress import InstallProgress
-from app.views.models.wording import describe_progress
+from app.views.models.wording import describe_install
 from app.views.row_delegate import Row, RowAction
 
 
@@ -16,7 +16,7 @@ class ModelRows(QObject):
             key,
             "download",
             title,
-            describe_progress(progress),
+            describe_install(progress),
             progress=progress.done / max(progress.total, 1),
             actions=(RowAction("pause", stop, button=True),),
         )

@@ -30,7 +30,7 @@ def ability_names() -> dict[Ability, str]:
     }
 
 
-def describe_progress(progress: InstallProgress) -> str:
+def describe_install(progress: InstallProgress) -> str:
     if progress.stage == "prepare":
         return _tr("Preparing {0} for this computer…").format(progress.name)
     if not progress.total:

@@ -12,7 +12,7 @@ _SAMPLED_PLACES = 64
 _SAMPLE_BYTES = 16_384
 
 
-def recipe_of(media: Path, track: int, model: Path, options: JobOptions) -> str:
+def job_fingerprint(media: Path, track: int, model: Path, options: JobOptions) -> str:
     """The device is left out, so that a job can go on on another, and so are the files' paths."""
     digest = hashlib.sha256(msgspec.json.encode((track, replace(options, model="", device=""))))
     for path in (media, model):

@@ -1,0 +1,22 @@
+"""Tables on standard output, and warnings on standard error."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+from tqdm import tqdm
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def print_warning(message: str) -> None:
+    # tqdm keeps the line clear of any progress bar.
+    tqdm.write(f"Warning: {message}", file=sys.stderr)
+
+
+def print_warnings(messages: Iterable[str]) -> None:
+    for message in messages:
+        print_warning(message)
