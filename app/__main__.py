@@ -1,11 +1,20 @@
 """Starts the window or a command."""
 
+import os
 import sys
+from pathlib import Path
 
 from app.cli.main import is_command, run_command
 
+_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+_NO_DISPLAY = 'There is no display to open the window on: "wordcue --help" lists the commands.'
+
 
 def main() -> int:
+    # A windowed Windows program has no standard streams, and a script may close them.
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:
+            setattr(sys, stream, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     arguments = sys.argv[1:]
     if len(arguments) == 2 and arguments[0] == "--probe-driver":
         # The engine starts the program again in this way, to try a GPU driver at a safe distance.
@@ -14,6 +23,10 @@ def main() -> int:
         return try_backend(arguments[1])
     if is_command(arguments):
         return run_command(arguments)
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
+        # Qt would abort, and advise reinstalling.
+        print(_NO_DISPLAY, file=sys.stderr)
+        return 1
     # Imported here so that commands never load Qt.
     from app.views.application import run_window
 

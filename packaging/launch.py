@@ -51,11 +51,6 @@ if sys.platform == "linux":
     _load_missing_libraries(Path(__file__).with_name("fallback"))
     _find_portaudio_by_name()
 
-# A windowed Windows program has no standard streams.
-for stream in ("stdout", "stderr"):
-    if getattr(sys, stream) is None:
-        setattr(sys, stream, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
-
 from app.__main__ import main  # noqa: E402
 
 sys.exit(main())

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from queue import SimpleQueue
 
+from app.cli.main import discard_output
 from app.media.microphone_state import InputLost, InputOpened, Level, SoundProblem
 from app.speech.events import Notice
 from app.speech.live.events import (
@@ -70,7 +71,7 @@ class _Output:
         except OSError:
             # Whoever was reading has gone, which ends the recording as Ctrl+C does.
             self._control.stopped = True
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            discard_output()
 
     def _print_events(self) -> None:
         for event in iter(self._events.get, None):

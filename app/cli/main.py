@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -28,17 +29,29 @@ class UsageError(Exception):
 
 
 def is_command(arguments: Sequence[str]) -> bool:
-    """Tell a command line for the terminal from one that opens the window."""
-    return bool(arguments) and (arguments[0] in COMMANDS or arguments[0].startswith("-"))
+    """Tell a command line for the terminal from one that opens the window.
+
+    A misspelt or forgotten command counts, since a script would wait for a window for ever.
+    """
+    if not arguments:
+        return False
+    first = arguments[0]
+    is_bare_word = first.isalpha() and not os.path.lexists(first)
+    return first in COMMANDS or is_bare_word or any(word.startswith("-") for word in arguments)
 
 
 def run_command(arguments: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
+    # A path that is printed must keep its bytes, even those that are not UTF-8.
+    for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "replace")):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors=errors)
     parsed = _build_parser(arguments[0]).parse_args(arguments)
     try:
         status: int = parsed.run(parsed)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        discard_output()
+        return 1
     except UsageError as error:
         parsed.parser.error(str(error))
     except (WordcueError, OSError) as error:
@@ -48,6 +61,11 @@ def run_command(arguments: Sequence[str]) -> int:
         print("Stopped.", file=sys.stderr)
         return _INTERRUPTED
     return status
+
+
+def discard_output() -> None:
+    """Send standard output nowhere from now on, because its reader has gone."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _build_parser(wanted: str) -> argparse.ArgumentParser:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from app.base.errors import WordcueError
+from app.cli.main import discard_output
 from app.cli.printing import print_warnings
 from app.media.info import MediaInfo
 from app.subtitles.formats.files import ExportOptions, check_writable, write_subtitles
@@ -30,4 +31,8 @@ def write_result(
     """Write the file, and print its path."""
     picture = info.video.display_size if info.video else None
     print_warnings(write_subtitles(document, path, ExportOptions(picture=picture, names=names)))
-    print(path, flush=True)
+    try:
+        print(path, flush=True)
+    except BrokenPipeError:
+        # The files are the result, so the rest are still written.
+        discard_output()
