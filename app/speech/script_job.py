@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from app.base.cancel import CancelToken
 from app.media.probe import probe
+from app.media.shots import scan_shots
 from app.speech.script_timing import time_script
 from app.speech.transcriber import Transcriber
 from app.subtitles.compose import compose
@@ -26,9 +28,20 @@ def align_script(
     script = [replace(word, break_before=False) for word in split_words(_unglued(text), named)]
     passage = time_script(transcriber, media, track, script)
     if video := probe(media).video:
-        document = replace(document, frame_rate=video.frame_rate.as_integer_ratio())
+        cuts = document.shot_changes or _find_cuts(media, transcriber.cancel)
+        rate = video.frame_rate.as_integer_ratio()
+        document = replace(document, frame_rate=rate, shot_changes=cuts)
     document = replace(document, language=passage.language, markers=tuple(passage.markers))
     return replace(document, cues=tuple(compose(passage.words, document)))
+
+
+def _find_cuts(media: Path, cancel: CancelToken) -> tuple[float, ...]:
+    cuts = []
+    for time, is_cut in scan_shots(media):
+        cancel.check()
+        if is_cut:
+            cuts.append(time)
+    return tuple(cuts)
 
 
 def _unglued(text: str) -> str:

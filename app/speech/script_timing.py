@@ -138,6 +138,8 @@ def _align(
             window.clip, [each.word for each in members], window.language or language or "en"
         )
         words = transcriber.align(saying)
+        if window.language not in (None, language):
+            words = [replace(word, language=window.language) for word in words]
         words = window.place(Passage(words, [], language)).words
         return window.end, [_Placed(w, each.number) for w, each in zip(words, members, strict=True)]
 

@@ -1,11 +1,13 @@
 """Recognition and alignment for a document that is being edited. These run off the GUI thread."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from app.base.awake import keep_awake
 from app.base.errors import WordcueError
 from app.models.store import InstalledModel, installed_models, timing_model_path
 from app.speech.options import JobOptions, RecognitionSettings
@@ -13,7 +15,6 @@ from app.subtitles.edits.passages import adopt_times
 from app.subtitles.glossary import load_terms
 from app.subtitles.model import Cue, Document, Marker, Word
 from app.subtitles.text import read_text_file
-from app.workers.media_scans import read_info, scan_shot_changes
 from app.workers.task import Run
 from app.workers.usable_device import usable_device
 
@@ -43,7 +44,10 @@ def usable_models() -> list[InstalledModel]:
     return models
 
 
-def _transcriber(run: Run, language: str | None, model: str | None = None) -> "Transcriber":
+@contextmanager
+def _transcriber(
+    run: Run, language: str | None, model: str | None = None
+) -> Iterator["Transcriber"]:
     from app.speech.transcriber import Transcriber
 
     settings = RecognitionSettings.load()
@@ -54,7 +58,8 @@ def _transcriber(run: Run, language: str | None, model: str | None = None) -> "T
         vocabulary=load_terms(),
         whisper_decoder=settings.whisper_decoder,
     )
-    return Transcriber(options, run.report, run.cancel)
+    with keep_awake(), Transcriber(options, run.report, run.cancel) as transcriber:
+        yield transcriber
 
 
 def transcribe_again(
@@ -80,8 +85,6 @@ def time_script(run: Run, audio: Audio, script: Path, document: Document) -> Doc
     from app.speech.script_job import align_script
 
     text = read_text_file(script)
-    if not document.shot_changes and read_info(audio.path).video:
-        document = replace(document, shot_changes=scan_shot_changes(audio.path, run))
     with _transcriber(run, document.language) as transcriber:
         return align_script(transcriber, *audio, text, replace(document, cues=(), markers=()))
 

@@ -10,7 +10,16 @@ from app.speech.spans import Realigner, transcribe_span
 from app.subtitles.model import Cue, Document, join_words
 from app.subtitles.text import split_words, spread_times
 from tests.support.jobs import assert_well_timed, text_of
-from tests.support.speech import RATE, SENTENCES, narrate, speak, word_error_rate, write_audio
+from tests.support.media import ffmpeg
+from tests.support.speech import (
+    RATE,
+    SENTENCES,
+    narrate,
+    silence,
+    speak,
+    word_error_rate,
+    write_audio,
+)
 
 UNSPOKEN = "Penguins migrate across frozen oceans during their polar winter."
 
@@ -40,6 +49,25 @@ def test_a_script_keeps_its_words_and_differences_are_flagged(tiny, talk):
     assert (unspoken.flag, unscripted.flag) == ("unspoken", "unscripted")
     assert join_words([word for word in document.words if word.estimated]) == UNSPOKEN
     assert (unscripted.start, unscripted.end) == pytest.approx(spans[3], abs=0.2)
+
+
+def test_a_script_keeps_the_language_of_each_passage(tiny, tmp_path):
+    german = "Guten Morgen, meine Damen und Herren, heute ist das Wetter sehr schön."
+    samples = np.concatenate([speak(SENTENCES[1]), silence(1), speak(german, "de")])
+    tiny.set_options(replace(tiny.options, languages=("de", "en")))
+    media = write_audio(tmp_path / "mixed.wav", samples)
+    document = align_script(tiny, media, 1, f"{SENTENCES[1]} {german}", Document())
+    assert document.language == "en"
+    assert join_words([word for word in document.words if word.language == "de"]) == german
+
+
+def test_the_cues_of_a_script_start_on_the_videos_cuts(tiny, tmp_path):
+    sound = write_audio(tmp_path / "talk.wav", narrate(SENTENCES[2:3])[0])
+    shots = "color=navy:64x48:d=0.6[first];smptebars=64x48[second];[first][second]concat"
+    film = ffmpeg("-i", sound, "-lavfi", shots, "-t", 5, "-c:a", "flac", tmp_path / "film.mkv")
+    document = align_script(tiny, film, 1, SENTENCES[2], Document())
+    assert document.cues[0].start == pytest.approx(0.6)
+    assert document.words[0].start > 0.7
 
 
 def test_drifting_subtitles_move_to_their_speech(tiny, talk):
