@@ -72,6 +72,15 @@ def test_a_file_is_replaced_only_when_asked(qtbot, show, tmp_path):
         dialog.path.setText(str(taken))
 
 
+def test_return_gives_the_answer_that_keeps_both_files(qtbot, show, tmp_path):
+    (taken := tmp_path / "a.srt").write_text("earlier")
+    dialog = show(ExportDialog(INTERVIEW, None, 1, taken))
+    click(dialog.export_button)
+    qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    qtbot.waitUntil((tmp_path / "a (2).srt").exists)
+    assert taken.read_text() == "earlier"
+
+
 @pytest.mark.parametrize("name", ["b.ttml", "b.md"])
 def test_a_typed_extension_chooses_the_format(qtbot, show, tmp_path, name):
     dialog = show(ExportDialog(INTERVIEW, None, 1, tmp_path / "a.srt"))

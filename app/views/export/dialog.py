@@ -204,7 +204,11 @@ class ExportDialog(QDialog):
             (self.tr("Replace"), lambda: self._export(target)),
         ]
         question = self.tr("{} already exists.").format(target.name)
-        self.banners.post(question, "warning", choices).buttons[0].setFocus()
+        buttons = self.banners.post(question, "warning", choices).buttons
+        for button in buttons:
+            # Otherwise Return would press Export again, whichever answer has the focus.
+            button.setAutoDefault(True)
+        buttons[0].setFocus()
 
     def _export(self, target: Path) -> None:
         document, request, media, track = (
