@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from app.base.errors import WordcueError
 from app.cli.documents import (
     add_rule_arguments,
     open_document,
@@ -39,6 +40,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=either_way,
         help="write speakers' names, in SRT and SBV as part of the text",
     )
+    parser.add_argument(
+        "--rename",
+        type=_renaming,
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help='give a speaker another name, such as "Speaker 1=Ada"; repeat it for each',
+    )
     parser.add_argument("--word-times", action="store_true", help="WebVTT: time each word")
     parser.add_argument(
         "--highlight", action=either_way, help="ASS and video: colour the spoken word"
@@ -68,6 +77,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _renaming(text: str) -> tuple[str, str]:
+    old, equals, new = (" ".join(part.split()) for part in text.partition("="))
+    if not (old and equals):
+        raise argparse.ArgumentTypeError(f"“{text}” is not of the form OLD=NEW")
+    return old, new
+
+
 def run(arguments: argparse.Namespace) -> int:
     target: Path = arguments.output
     into_video = target.suffix.lower() in _VIDEOS
@@ -79,6 +95,8 @@ def run(arguments: argparse.Namespace) -> int:
         check_writable(target)
     video = probe_video(arguments.video)
     document = open_document(arguments.source, arguments, video)
+    if arguments.rename:
+        document = _with_new_names(document, dict(arguments.rename))
     if arguments.reflow:
         from app.subtitles.compose import reflow
 
@@ -100,6 +118,17 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print_warnings(write_subtitles(document, target, options))
     return 0
+
+
+def _with_new_names(document: Document, names: dict[str, str]) -> Document:
+    from app.subtitles.edits.marks import rename_speakers, speakers
+
+    known = speakers(document)
+    for old in names:
+        if old not in known:
+            listed = f"only {', '.join(known)}" if known else "nor any other"
+            raise WordcueError(f"There is no speaker named “{old}”, {listed}.")
+    return rename_speakers(document, names)
 
 
 def _write_video(

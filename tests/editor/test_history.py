@@ -185,7 +185,7 @@ class Editing(RuleBasedStateMachine):
 
     @rule()
     def rename_and_dismiss(self):
-        self.edit(lambda d: marks.rename_speaker(d, "Ana", "Bo"))
+        self.edit(lambda d: marks.rename_speakers(d, {"Ana": "Bo"}))
         self.edit(lambda d: marks.dismiss_marker(d, Marker(3.3, 3.9, "untranscribed")))
 
     @rule(how=st.sampled_from(["vertical", "bbc", "selection", "fix"]))

@@ -70,6 +70,14 @@ def test_converting_there_and_back_changes_nothing(run, folder):
     assert (folder / "clean.srt").read_text() == BROKEN
 
 
+def test_speakers_are_renamed_at_once(run, folder):
+    assert run("convert talk.vtt -o a.txt --rename Ada=Ben --rename", "Ben=Dr Ada")[0] == 0
+    assert (folder / "a.txt").read_text().split("\n\n") == [
+        "Ben: Um, when did it begin?",
+        "Dr Ada: In May.\n",
+    ]
+
+
 def test_what_is_lost_or_damaged_is_said(run, folder):
     (folder / "talk.vtt").write_text(INTERVIEW + "\n00:0x.000 --> 00:09.000\nLost\n")
     status, _, messages = run("convert talk.vtt -o a.srt")
@@ -129,6 +137,8 @@ def test_a_track_is_added(run, video, folder):
         ("convert clean.srt -o a.mp4", 2, "needs --video"),
         ("convert clean.srt -o a.vtt --video film.mp4 --burn", 2, "--burn needs"),
         ("convert clean.srt -o a.mp4 --video gone.mp4", 1, "gone.mp4"),
+        ("convert talk.vtt -o a.txt --rename Eve=Ada", 1, "“Eve”, only Ada, Ben"),
+        ("convert talk.vtt -o a.txt --rename Ada", 2, "OLD=NEW"),
         ("check clean.srt --style disney", 1, "choose from netflix, bbc, vertical"),
         ("check clean.srt --fps fast", 1, "not a frame rate"),
         ("check clean.srt --fps 25 --timecode 01:00:00;00", 1, "Drop-frame"),

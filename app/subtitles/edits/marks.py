@@ -1,13 +1,13 @@
 """Edits that mark words and cues, and change no text or time."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from app.subtitles.edits.change import difference, with_cues
 from app.subtitles.edits.lines import wrapped
-from app.subtitles.model import Cue, Document, Marker
+from app.subtitles.model import Cue, Document, Marker, Word
 from app.subtitles.positions import Index
 from app.subtitles.text import ends_sentence
 
@@ -56,15 +56,18 @@ def set_speaker(document: Document, runs: Collection[range], name: str | None) -
     return with_cues(named, (wrapped(document, cue) for cue in shared))
 
 
-def rename_speaker(document: Document, old: str, new: str | None) -> Document:
-    renamed = (
-        replace(
-            cue, words=tuple(replace(w, speaker=new) if w.speaker == old else w for w in cue.words)
-        )
+def rename_speakers(document: Document, names: Mapping[str, str]) -> Document:
+    """Map old names to new ones, all at once so that two can be swapped. An empty one is none."""
+
+    def renamed(word: Word) -> Word:
+        return replace(word, speaker=names[word.speaker] or None) if word.speaker in names else word
+
+    changed = (
+        replace(cue, words=tuple(map(renamed, cue.words)))
         for cue in document.cues
-        if any(word.speaker == old for word in cue.words)
+        if any(word.speaker in names for word in cue.words)
     )
-    return with_cues(document, renamed)
+    return with_cues(document, changed)
 
 
 def set_language(document: Document, runs: Collection[range] | None, language: str) -> Document:

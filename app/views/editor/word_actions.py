@@ -141,9 +141,9 @@ class WordActions(QObject):
         old.currentTextChanged.connect(new.setText)
 
         def apply() -> None:
-            before, after = old.currentText(), " ".join(new.text().split()) or None
+            before, after = old.currentText(), " ".join(new.text().split())
             self._workspace.compute(
-                label, lambda document: marks.rename_speaker(document, before, after)
+                label, lambda document: marks.rename_speakers(document, {before: after})
             )
 
         label = self.tr("Rename Speaker")
