@@ -18,13 +18,10 @@ from PySide6.QtWidgets import (
 )
 
 from app.subtitles.styles import Limits, Look, Style, with_limit
+from app.views.models.wording import language_name
 from app.views.theme import colours
 
-_LANGUAGES = {
-    "en": "English", "ja": "Japanese", "zh": "Chinese", "ko": "Korean", "th": "Thai",
-    "de": "German", "fr": "French", "es": "Spanish", "ru": "Russian",
-    "ar": "Arabic", "hi": "Hindi",
-}  # fmt: skip
+_LANGUAGES = ("en", "ja", "zh", "ko", "th", "de", "fr", "es", "ru", "ar", "hi")
 _WHOLE_NUMBERS = ("lines", "words_per_cue", "gap_frames", "line_length")
 
 
@@ -67,62 +64,73 @@ class StyleForm(QTabWidget):
         self.language = QComboBox()
         self.language.setAccessibleName(self.tr("Language"))
         self.language.addItem(self.tr("Most languages"), "")
-        for code, name in _LANGUAGES.items():
-            self.language.addItem(self.tr(name), code)
+        for code in _LANGUAGES:
+            self.language.addItem(language_name(code), code)
         self.language.currentIndexChanged.connect(lambda: self.show_style(self.edited))
         self._add_look()
         self._add_rules()
         self.show_style(style)
 
     def _add_look(self) -> None:
-        tr, row = self.tr, self._tab(self.tr("Look"))
+        row = self._tab(self.tr("Look"))
         fonts = {name: name for name in QFontDatabase.families() if "," not in name}
-        edges = {"outline": tr("Outline"), "box": tr("Box"), "none": tr("None")}
-        places = {"bottom": tr("Bottom"), "middle": tr("Middle"), "top": tr("Top")}
-        row(tr("Font"), self._choice("font", fonts))
+        edges = {"outline": self.tr("Outline"), "box": self.tr("Box"), "none": self.tr("None")}
+        places = {"bottom": self.tr("Bottom"), "middle": self.tr("Middle"), "top": self.tr("Top")}
+        row(self.tr("Font"), self._choice("font", fonts))
         row(
-            tr("Size"),
+            self.tr("Size"),
             self._number("size", 1, 30, 0.5, " %"),
-            self._switch("bold", tr("Bold")),
-            self._colour("colour", tr("Text colour")),
+            self._switch("bold", self.tr("Bold")),
+            self._colour("colour", self.tr("Text colour")),
         )
-        row(tr("Edge"), self._choice("edge", edges), self._colour("edge_colour", tr("Edge colour")))
-        row(tr("Edge width"), self._number("edge_width", 0, 50, 1, " %"))
-        row(tr("Position"), self._choice("position", places))
-        row(tr("Margin"), self._number("margin", 0, 45, 1, " %"))
-        row("", self._switch("phone_safe", tr("Keep clear of phone apps’ buttons")))
+        row(
+            self.tr("Edge"),
+            self._choice("edge", edges),
+            self._colour("edge_colour", self.tr("Edge colour")),
+        )
+        row(self.tr("Edge width"), self._number("edge_width", 0, 50, 1, " %"))
+        row(self.tr("Position"), self._choice("position", places))
+        row(self.tr("Margin"), self._number("margin", 0, 45, 1, " %"))
+        row("", self._switch("phone_safe", self.tr("Keep clear of phone apps’ buttons")))
         row(
             "",
-            self._switch("highlight", tr("Highlight the spoken word")),
-            self._colour("highlight_colour", tr("Highlight colour")),
+            self._switch("highlight", self.tr("Highlight the spoken word")),
+            self._colour("highlight_colour", self.tr("Highlight colour")),
         )
-        row(tr("Words per cue"), self._number("words_per_cue", 0, 50, 1, zero=tr("As many as fit")))
+        row(
+            self.tr("Words per cue"),
+            self._number("words_per_cue", 0, 50, 1, zero=self.tr("As many as fit")),
+        )
 
     def _add_rules(self) -> None:
-        tr, row = self.tr, self._tab(self.tr("Rules"))
-        seconds, unlimited = tr(" s"), tr("No limit")
-        row(tr("Limits for"), self.language)
-        row(tr("Line length"), self._number("line_length", 4, 200, 1, tr(" characters")))
+        row = self._tab(self.tr("Rules"))
+        seconds, unlimited = self.tr(" s"), self.tr("No limit")
+        row(self.tr("Limits for"), self.language)
+        row(self.tr("Line length"), self._number("line_length", 4, 200, 1, self.tr(" characters")))
         row(
-            tr("Reading speed"),
-            self._number("characters_per_second", 0, 1000, 1, tr(" chars/s"), unlimited),
-            self._number("words_per_minute", 0, 1000, 10, tr(" words/min"), unlimited),
+            self.tr("Reading speed"),
+            self._number("characters_per_second", 0, 1000, 1, self.tr(" chars/s"), unlimited),
+            self._number("words_per_minute", 0, 1000, 10, self.tr(" words/min"), unlimited),
         )
-        row(tr("Time per word"), self._number("seconds_per_word", 0, 60, 0.05, seconds, unlimited))
-        row(tr("Lines"), self._number("lines", 1, 4, 1))
         row(
-            tr("Duration, from and to"),
+            self.tr("Time per word"),
+            self._number("seconds_per_word", 0, 60, 0.05, seconds, unlimited),
+        )
+        row(self.tr("Lines"), self._number("lines", 1, 4, 1))
+        row(
+            self.tr("Duration, from and to"),
             self._number("min_duration", 0, 60, 0.1, seconds),
             self._number("max_duration", 1, 60, 0.5, seconds),
         )
         row(
-            tr("Gap, exactly or at least"),
-            self._number("gap_frames", 0, 25, 1, tr(" frames")),
+            self.tr("Gap, exactly or at least"),
+            self._number("gap_frames", 0, 25, 1, self.tr(" frames")),
             self._number("clear_gap", 0, 60, 0.1, seconds),
         )
-        row(tr("Stay after the voice"), self._number("linger", 0, 60, 0.1, seconds))
+        row(self.tr("Stay after the voice"), self._number("linger", 0, 60, 0.1, seconds))
         row(
-            tr("Snap to shots within"), self._number("shot_reach", 0, 60, 0.1, seconds, tr("Never"))
+            self.tr("Snap to shots within"),
+            self._number("shot_reach", 0, 60, 0.1, seconds, self.tr("Never")),
         )
 
     def _tab(self, title: str) -> Any:

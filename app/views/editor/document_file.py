@@ -98,7 +98,7 @@ class DocumentFile(QObject):
             self._show_title()
 
         def failed(message: str) -> None:
-            text = f"{message} {self.tr('Your changes are still here.')}"
+            text = self.tr("{} Your changes are still here.").format(message)
             export = (self.tr("Save Elsewhere…"), self._workspace.commands.action("export").trigger)
             self._banners.post(text, "error", [export], key="save")
 
@@ -219,7 +219,7 @@ class DocumentFile(QObject):
         self._banners.post(text.format(message), "error", [copy], key="commit")
 
     def _save_copy(self) -> None:
-        store, kind = self.store, f"{self.tr('Wordcue project')} (*{SUFFIX})"
+        store, kind = self.store, self.tr("Wordcue project (*{})").format(SUFFIX)
         if store is None:
             return
         dialog = QFileDialog(

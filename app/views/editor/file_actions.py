@@ -66,13 +66,13 @@ class FileActions(QObject):
             )
             self._workspace.say(text)
             return
-        entries = QListWidget(spacing=3)
+        entries = QListWidget()
+        entries.setSpacing(3)
         for version in versions:
             when = QDateTime.fromSecsSinceEpoch(int(version.created))
             date = QLocale().toString(when, QLocale.FormatType.ShortFormat)
-            entries.addItem(
-                f"{version.label}\n{self.tr('{}, {} cues').format(date, version.cue_count)}"
-            )
+            detail = self.tr("{}, {} cues").format(date, version.cue_count)
+            entries.addItem(f"{version.label}\n{detail}")
         entries.setCurrentRow(0)
 
         def apply() -> None:

@@ -150,7 +150,7 @@ class SpeechActions(QObject):
 
     def _ask_for_script(self) -> None:
         folder = self._audio().path.parent
-        kinds = f"{self.tr('Plain text')} (*.txt);;{self.tr('All files')} (*)"
+        kinds = self.tr("Plain text (*.txt);;All files (*)")
         title = self._workspace.label("align_script")
         if name := QFileDialog.getOpenFileName(self._workspace.page, title, str(folder), kinds)[0]:
             self.align_script(Path(name))

@@ -22,9 +22,7 @@ from app.workers.export import Preview, Request, Source
 
 _CHOICES_WIDTH = 280
 
-
-def _tr(text: str) -> str:
-    return QCoreApplication.translate("Export", text)
+translate = QCoreApplication.translate
 
 
 class Page(QWidget):
@@ -114,13 +112,28 @@ class SubtitlesPage(TextPage):
         super().__init__(
             document,
             {
-                ".srt": ("SRT", _tr("Works in nearly every player, site and video editor.")),
-                ".vtt": ("WebVTT", _tr("For the web. Holds speakers, positions and word times.")),
-                ".ass": ("ASS", _tr("Carries the style’s look: font, colours and position.")),
-                ".ttml": ("TTML", _tr("IMSC 1.1, for broadcasters and streaming services.")),
-                ".sbv": ("SBV", _tr("YouTube’s plain format.")),
-                ".json": ("JSON", _tr("Every word with its times, as Whisper tools read it.")),
-                ".csv": ("CSV", _tr("One row for each cue, for spreadsheets.")),
+                ".srt": (
+                    "SRT",
+                    translate("Export", "Works in nearly every player, site and video editor."),
+                ),
+                ".vtt": (
+                    "WebVTT",
+                    translate("Export", "For the web. Holds speakers, positions and word times."),
+                ),
+                ".ass": (
+                    "ASS",
+                    translate("Export", "Carries the style’s look: font, colours and position."),
+                ),
+                ".ttml": (
+                    "TTML",
+                    translate("Export", "IMSC 1.1, for broadcasters and streaming services."),
+                ),
+                ".sbv": ("SBV", translate("Export", "YouTube’s plain format.")),
+                ".json": (
+                    "JSON",
+                    translate("Export", "Every word with its times, as Whisper tools read it."),
+                ),
+                ".csv": ("CSV", translate("Export", "One row for each cue, for spreadsheets.")),
             },
         )
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -161,9 +174,15 @@ class TranscriptPage(TextPage):
         super().__init__(
             document,
             {
-                ".docx": ("Word", _tr("Paragraphs, with italics and your highlights.")),
-                ".txt": (_tr("Plain text"), _tr("Paragraphs and nothing else.")),
-                ".md": ("Markdown", _tr("Paragraphs, for notes and the web.")),
+                ".docx": (
+                    "Word",
+                    translate("Export", "Paragraphs, with italics and your highlights."),
+                ),
+                ".txt": (
+                    translate("Export", "Plain text"),
+                    translate("Export", "Paragraphs and nothing else."),
+                ),
+                ".md": ("Markdown", translate("Export", "Paragraphs, for notes and the web.")),
             },
         )
         self.title = QLineEdit(title, placeholderText=self.tr("None"), clearButtonEnabled=True)
@@ -200,8 +219,11 @@ class VideoPage(Page):
         super().__init__(
             document,
             {
-                ".mp4": ("MP4", _tr("Plays on phones and on the web.")),
-                ".mkv": ("MKV", _tr("Holds any video and audio, and styled tracks.")),
+                ".mp4": ("MP4", translate("Export", "Plays on phones and on the web.")),
+                ".mkv": (
+                    "MKV",
+                    translate("Export", "Holds any video and audio, and styled tracks."),
+                ),
             },
             look,
         )

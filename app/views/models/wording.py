@@ -8,9 +8,7 @@ from app.models.progress import InstallProgress
 
 _NAMED_LANGUAGES = 32
 
-
-def _tr(text: str) -> str:
-    return QCoreApplication.translate("Models", text)
+translate = QCoreApplication.translate
 
 
 def language_name(code: str) -> str:
@@ -22,37 +20,52 @@ def language_name(code: str) -> str:
 def ability_names() -> dict[Ability, str]:
     """Return the abilities that people choose a model by."""
     return {
-        "word_times": _tr("Times its own words"),
-        "streaming": _tr("Made for live text"),
-        "translation": _tr("Translates"),
-        "vocabulary": _tr("Takes a glossary"),
-        "speakers": _tr("Tells speakers apart"),
+        "word_times": translate("Models", "Times its own words"),
+        "streaming": translate("Models", "Made for live text"),
+        "translation": translate("Models", "Translates"),
+        "vocabulary": translate("Models", "Takes a glossary"),
+        "speakers": translate("Models", "Tells speakers apart"),
     }
 
 
 def describe_install(progress: InstallProgress) -> str:
     if progress.stage == "prepare":
-        return _tr("Preparing {0} for this computer…").format(progress.name)
+        return translate("Models", "Preparing {0} for this computer…").format(progress.name)
     if not progress.total:
-        return _tr("Starting…")
+        return translate("Models", "Starting…")
     downloading = progress.stage == "download"
-    text = _tr("Downloading {0}: {1} of {2}") if downloading else _tr("Copying {0}: {1} of {2}")
+    text = (
+        translate("Models", "Downloading {0}: {1} of {2}")
+        if downloading
+        else translate("Models", "Copying {0}: {1} of {2}")
+    )
     return text.format(progress.name, format_size(progress.done), format_size(progress.total))
 
 
 def describe_model(model: Listing) -> list[tuple[str, str]]:
     """Return the facts of a model, as headings and values."""
     names = ability_names()
-    languages = ", ".join(sorted(map(language_name, model.languages))) or _tr("Any")
+    languages = ", ".join(sorted(map(language_name, model.languages))) or translate("Models", "Any")
     if len(model.languages) > _NAMED_LANGUAGES:
-        languages = _tr("{0} languages").format(len(model.languages))
+        languages = translate("Models", "{0} languages").format(len(model.languages))
     facts = [
-        (_tr("Languages"), languages),
-        (_tr("Abilities"), "\n".join(names[each] for each in model.abilities if each in names)),
+        (translate("Models", "Languages"), languages),
+        (
+            translate("Models", "Abilities"),
+            "\n".join(names[each] for each in model.abilities if each in names),
+        ),
     ]
     if model.entry:
         accuracy = model.entry.accuracy
-        rate = _tr("{0} % {1} on {2}").format(accuracy.percent, accuracy.metric, accuracy.data)
-        facts += [(_tr("Published error rate"), rate), (_tr("Licence"), model.entry.licence)]
-    facts += [(_tr("Source"), model.source), (_tr("Command-line name"), model.id)]
+        rate = translate("Models", "{0} % {1} on {2}").format(
+            accuracy.percent, accuracy.metric, accuracy.data
+        )
+        facts += [
+            (translate("Models", "Published error rate"), rate),
+            (translate("Models", "Licence"), model.entry.licence),
+        ]
+    facts += [
+        (translate("Models", "Source"), model.source),
+        (translate("Models", "Command-line name"), model.id),
+    ]
     return [(heading, value) for heading, value in facts if value]
