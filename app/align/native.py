@@ -35,15 +35,13 @@ def _floats(array: NDArray[Any]) -> Any:
     return ffi.from_buffer("float[]", np.ascontiguousarray(array, np.float32).data)
 
 
-def filter_attention(
-    heads: NDArray[np.float32], weights: NDArray[Any], floor: float = _COLUMN_FLOOR
-) -> NDArray[np.float32]:
+def filter_attention(heads: NDArray[np.float32], weights: NDArray[Any]) -> NDArray[np.float32]:
     """Merge attention of shape (heads, tokens, frames) into one score per token and frame."""
     if len(weights) != len(heads):
         raise ValueError("each head needs one weight")
     scores = np.empty(heads.shape[1:], np.float32)
     if not library().wordcue_filter_attention(
-        _floats(heads), _floats(weights), *heads.shape, floor, _floats(scores)
+        _floats(heads), _floats(weights), *heads.shape, _COLUMN_FLOOR, _floats(scores)
     ):
         raise MemoryError
     return scores

@@ -24,7 +24,7 @@ def test_filtering_equals_plain_numpy(heads):
     weights = np.linspace(1, 0.2, len(heads))
     columns = heads / (np.linalg.norm(heads, axis=1, keepdims=True) + 0.01)
     expected = np.tensordot(weights, columns, 1)
-    assert filter_attention(heads, weights, 0.01) == pytest.approx(expected, abs=1e-5)
+    assert filter_attention(heads, weights) == pytest.approx(expected, abs=1e-5)
 
 
 @given(st.data(), st.integers(1, 5), st.integers(1, 8))

@@ -51,16 +51,12 @@ class Vocabulary:
             tokens += [self.languages.get(language, self.languages["en"]), task]
         return tokens if times else [*tokens, self.no_times]
 
-    def context(self, terms: Sequence[str], previous_text: str = "") -> list[int]:
-        """Return the tokens that go before a prompt: as many terms as fit, and what was said."""
+    def context(self, terms: Sequence[str]) -> list[int]:
+        """Return the tokens that go before a prompt: as many terms as fit."""
         tokens: list[int] = []
         for term in terms:
             more = self.encode(f"{',' if tokens else ''} {term}")
             if len(tokens) + len(more) > _LONGEST_CONTEXT:
                 break
             tokens += more
-        if tokens:
-            tokens += self.encode(".")
-        if previous_text and (room := _LONGEST_CONTEXT - len(tokens)) > 0:
-            tokens += self.encode(f" {previous_text}")[-room:]
-        return [self._previous, *tokens] if tokens else []
+        return [self._previous, *tokens, *self.encode(".")] if tokens else []
