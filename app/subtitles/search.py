@@ -82,7 +82,7 @@ class Search:
             found = regex.finditer(pattern, self._text, flags, timeout=_SECONDS_FOR_A_SEARCH)
             yield from [match for match in found if match.end() > match.start()]
         except regex.error as error:
-            raise WordcueError(f"That is not a regular expression: {error.msg}.") from error
+            raise WordcueError(f"That is not a regular expression: {error}.") from error
         except TimeoutError as error:
             raise WordcueError("That regular expression takes too long to match.") from error
 
@@ -97,7 +97,8 @@ class Search:
     ) -> list[tuple[range, list[regex.Match[str]]]]:
         groups: list[tuple[range, list[regex.Match[str]]]] = []
         for match in matches:
-            first, group = self._row(match.start()), []
+            first = self._row(match.start())
+            group: list[regex.Match[str]] = []
             if groups and first in groups[-1][0]:
                 rows, group = groups.pop()
                 first = rows.start

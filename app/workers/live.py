@@ -15,6 +15,7 @@ from app.models.store import installed_models
 from app.speech.events import Notice
 from app.speech.live.events import LiveControl, LiveSettings
 from app.speech.options import JobOptions
+from app.workers.serial import SerialTasks
 from app.workers.task import Run, Task, run_task
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class LiveWorker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._settings = LiveSettings.load()
+        self._saving = SerialTasks(self)
         self._input_is_remembered = True
         self._task: Task | None = None
         self._screen_task: Task | None = None
@@ -91,10 +93,14 @@ class LiveWorker(QObject):
             self.control.offer_back = self.control.stopped = True
             self._task.abandon()
             self._task.wait()
+        self._saving.wait()
 
     def _save_settings(self) -> None:
         settings = replace(self._settings)
-        run_task(self, lambda _: settings.save())
+        self._saving.add(lambda _: settings.save(), failed=self._report_unsaved)
+
+    def _report_unsaved(self, cause: str) -> None:
+        self.reported.emit(Notice(f"The choice cannot be remembered. {cause}"))
 
     def _finish(self, result: "LiveResult") -> None:
         self.finished.emit(result.project, result.recording_failure)

@@ -169,7 +169,8 @@ def _split_like(old: Sequence[Word], text: str, language: str | None) -> list[Wo
     if middle:
         middle[0] = replace(middle[0], space_before=old[min(head, len(old) - 1)].space_before)
     tokens = [*old[:head], *middle, *old[len(old) - tail :]]
-    words, position = [], 0
+    words: list[Word] = []
+    position = 0
     spans = word_spans(text, (token.text for token in tokens))
     for token, (first, stop) in zip(tokens, spans, strict=False):
         gap = text[position:first]
