@@ -199,7 +199,7 @@ class Navigator(QStackedWidget):
             self._banners.post(hint.format(name=script.name), key="opening")
 
     def _ask_for_script(self, media: Path, track: int) -> None:
-        kinds = f"{self.tr('Plain text')} (*.txt);;{self.tr('All files')} (*)"
+        kinds = self.tr("Plain text (*.txt);;All files (*)")
         name, _ = QFileDialog.getOpenFileName(self, self.tr("Script"), str(media.parent), kinds)
         if name:
             self._open_script(Path(name), media, track)

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from app.subtitles.styles import Limits, Look, Style, with_limit
-from app.views.models.wording import language_name
 from app.views.theme import colours
+from app.views.wording import language_name
 
 _LANGUAGES = ("en", "ja", "zh", "ko", "th", "de", "fr", "es", "ru", "ar", "hi")
 _WHOLE_NUMBERS = ("lines", "words_per_cue", "gap_frames", "line_length")

@@ -46,8 +46,8 @@ class WindowCommands(QObject):
         from app.subtitles.formats.files import READABLE
 
         suffixes = [*sorted(MEDIA_SUFFIXES), *READABLE, SUFFIX]
-        known = self.tr("Recordings, subtitles and projects")
-        filters = f"{known} ({' '.join(f'*{s}' for s in suffixes)});;{self.tr('All files')} (*)"
+        kinds = self.tr("Recordings, subtitles and projects ({});;All files (*)")
+        filters = kinds.format(" ".join(f"*{suffix}" for suffix in suffixes))
         names, _ = QFileDialog.getOpenFileNames(
             self._window,
             self.tr("Open"),

@@ -2,17 +2,11 @@
 
 from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale
 
+from app.base.durations import clock
 from app.engine.device import Device
 from app.models.catalogue import format_size
 from app.models.store import InstalledModel
 from app.speech.events import Progress
-
-
-def clock(seconds: float) -> str:
-    """Return "4:05" or "1:04:05"."""
-    minutes, second = divmod(max(0, int(seconds)), 60)
-    hours, minute = divmod(minutes, 60)
-    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
 
 
 def fraction_done(progress: Progress | None) -> float | None:
@@ -51,6 +45,12 @@ def day(timestamp: float) -> str:
     if moment.date() == QDate.currentDate():
         return QLocale().toString(moment.time(), short)
     return QLocale().toString(moment.date(), short)
+
+
+def language_name(code: str) -> str:
+    # Whisper's code for Javanese is not the standard one.
+    language = QLocale.codeToLanguage("jv" if code == "jw" else code)
+    return code if language == QLocale.Language.AnyLanguage else QLocale.languageToString(language)
 
 
 def device_kind(device: Device) -> str:

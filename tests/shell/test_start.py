@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from app.speech.options import RecognitionSettings
 from app.subtitles.glossary import save_terms
-from app.views.start.choosers import LanguagesDialog
+from app.views.choosers import LanguagesDialog
 from tests.support.media import PICTURE, ffmpeg
 from tests.support.window import banner_with, choose, click, drop, recording, set_up
 

@@ -13,12 +13,12 @@ from app.speech.events import DeviceInUse, Notice, Progress
 from app.subtitles.edits import passages
 from app.subtitles.edits.change import Change
 from app.subtitles.model import Document, Marker, Word
+from app.views.choosers import Chooser
 from app.views.editor.forms import Form, named
 from app.views.editor.media import Media
 from app.views.editor.workspace import Workspace
-from app.views.models.wording import language_name
-from app.views.start.choosers import Chooser
 from app.views.theme import plain_label, styled
+from app.views.wording import language_name
 from app.workers import speech_edits
 from app.workers.speech_edits import Audio
 from app.workers.task import Run, Task, run_task

@@ -13,7 +13,7 @@ from app.subtitles.quotes import format_quote
 from app.views.editor.forms import Form, choice
 from app.views.editor.transcript import Transcript
 from app.views.editor.workspace import Workspace
-from app.views.models.wording import language_name
+from app.views.wording import language_name
 
 
 class WordActions(QObject):

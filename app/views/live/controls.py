@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
 from app.media.microphone_state import DEFAULT_INPUT, Input
 from app.subtitles.timecode import format_clock
+from app.views.choosers import Chooser, LanguageChooser
 from app.views.icons import IconLabel, icon, icon_button
 from app.views.live.meter import LevelMeter
-from app.views.start.choosers import Chooser, LanguageChooser
 from app.views.theme import plain_label, styled
 
 

@@ -25,9 +25,10 @@ from app.speech.default_model import default_model
 from app.views.banner import BannerArea
 from app.views.models.details import ModelDetails
 from app.views.models.rows import ModelRows
-from app.views.models.wording import ability_names, language_name
+from app.views.models.wording import ability_names
 from app.views.row_list import RowList
 from app.views.theme import plain_label, plain_tooltip, styled
+from app.views.wording import language_name
 from app.workers.downloads import downloads
 
 

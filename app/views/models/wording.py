@@ -1,20 +1,15 @@
 """How models and their downloads are described."""
 
-from PySide6.QtCore import QCoreApplication, QLocale
+from PySide6.QtCore import QCoreApplication
 
 from app.models.catalogue import Ability, format_size
 from app.models.listing import Listing
 from app.models.progress import InstallProgress
+from app.views.wording import language_name
 
 _NAMED_LANGUAGES = 32
 
 translate = QCoreApplication.translate
-
-
-def language_name(code: str) -> str:
-    # Whisper's code for Javanese is not the standard one.
-    language = QLocale.codeToLanguage("jv" if code == "jw" else code)
-    return code if language == QLocale.Language.AnyLanguage else QLocale.languageToString(language)
 
 
 def ability_names() -> dict[Ability, str]:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QWidget
 
 from app.base.settings import Settings
-from app.views.start.choosers import Chooser
+from app.views.choosers import Chooser
 from app.views.theme import plain_label
 
 _FORMATS = ("srt", "vtt", "ass", "ttml", "sbv", "txt", "md", "docx", "json", "csv")

@@ -6,13 +6,14 @@ from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QInputDialog, QLineEdit, QVBoxLayout
 
+from app.base.durations import clock
 from app.project.library import LibraryEntry
 from app.project.search import Hit
 from app.views.icons import icon
 from app.views.row_delegate import Row, RowAction
 from app.views.row_list import RowList
 from app.views.theme import plain_label, styled
-from app.views.wording import clock, day
+from app.views.wording import day
 from app.workers.library import Library
 
 _TYPING_PAUSE_MILLISECONDS = 150

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QPushButton, 
 from app.media.info import MediaInfo
 from app.models.store import InstalledModel
 from app.speech.options import JobOptions
+from app.views.choosers import Chooser, DeviceChooser, LanguageChooser
 from app.views.commands.registry import Commands
 from app.views.icons import icon
-from app.views.start.choosers import Chooser, DeviceChooser, LanguageChooser
 from app.views.theme import plain_label, styled
 from app.views.wording import memory_warning
 from app.workers.inventory import Inventory

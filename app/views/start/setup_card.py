@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.base.durations import clock
 from app.project.library import LibraryEntry
 from app.views.commands.registry import Commands
 from app.views.start.export_choice import ExportChoice
 from app.views.start.options_form import OptionsForm
 from app.views.start.snug_scroll_area import SnugScrollArea
 from app.views.theme import plain_label, plain_tooltip, styled
-from app.views.wording import clock
 from app.workers.intake import Recording
 from app.workers.job import Recipe, job_for
 from app.workers.services import Services

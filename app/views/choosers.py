@@ -1,4 +1,4 @@
-"""The drop-down lists of the job options."""
+"""The drop-down lists of models, devices and languages, on any page."""
 
 from collections.abc import Iterable, Sequence
 from typing import cast
@@ -16,9 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from app.engine.device import AUTOMATIC
-from app.views.models.wording import language_name
 from app.views.theme import plain_label
-from app.views.wording import device_kind
+from app.views.wording import device_kind, language_name
 from app.workers.inventory import Inventory
 
 _SEVERAL = "+"
