@@ -109,8 +109,9 @@ def _project_path(job: Job) -> Path:
 
 
 def _export(project: Project, job: Job) -> tuple[str, ...]:
+    from app.media.probe import probe
     from app.subtitles.compose import reflow
-    from app.subtitles.formats.files import write_subtitles
+    from app.subtitles.formats.files import ExportOptions, write_subtitles
 
     if not job.recipe.formats:
         return ()
@@ -118,10 +119,13 @@ def _export(project: Project, job: Job) -> tuple[str, ...]:
     if document.style != job.recipe.style:
         # The project was there before, in another style, and is left as it is.
         document = reflow(replace(document, style=job.recipe.style))
+    media = project.media or job.media
+    video = probe(media).video
+    options = ExportOptions(picture=video.display_size if video else None)
     try:
         for extension in job.recipe.formats:
-            target = _export_path(project.media or job.media, job.recipe, extension)
-            write_subtitles(document, target)
+            target = _export_path(media, job.recipe, extension)
+            write_subtitles(document, target, options)
             written.append(as_text(target.name))
     except OSError as error:
         cause = describe_error(error)

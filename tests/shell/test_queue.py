@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from unittest import mock
 
@@ -12,6 +13,7 @@ from app.speech.events import DeviceInUse
 from app.subtitles.formats.files import read_subtitles
 from app.workers import watch_folder
 from app.workers.job import SavedQueue, job_for
+from tests.support.media import ffmpeg
 from tests.support.projects import library_project
 from tests.support.speech import SENTENCES, word_error_rate
 from tests.support.window import (
@@ -52,6 +54,15 @@ def test_a_folder_is_exported_past_a_bad_file_with_one_load_of_the_model(
     assert word_error_rate(SENTENCES[0], " ".join(word.text for word in words)) < 0.3
     assert "window" in (tmp_path / "deeper" / "c.txt").read_text()
     assert {entry.title for entry in list_projects()} == {"a", "c"}
+
+
+def test_an_exported_ass_file_has_the_shape_of_its_video(qtbot, window, tmp_path):
+    upright = "-f", "lavfi", "-i", "color=navy:90x160"
+    film = ffmpeg(*upright, "-i", recording(tmp_path / "a.wav"), "-shortest", tmp_path / "a.mp4")
+    window.services.queue.add([job_for(film, recipe(formats=("ass",)))])
+    assert wait_for_queue(qtbot, window) == ["done"]
+    width, height = re.findall(r"PlayRes[XY]: (\d+)", (tmp_path / "a.ass").read_text())
+    assert int(width) * 16 == int(height) * 9
 
 
 def test_order_pause_and_cancelling_survive_a_restart(qtbot, window, open_window, tmp_path):
