@@ -79,11 +79,20 @@ def _cut_after_leap(clip: Clip, missed: Sequence[tuple[int, int]]) -> int | None
 
     The words on both sides of a leap are garbled and badly timed, so they are heard again too.
     """
-    for first, end in missed:
+    for first, end in _across_strays(missed):
         is_inside = _NEAR_FRAMES < end < len(clip.voice) - 2 * _NEAR_FRAMES
         if is_inside and _voiced_seconds(clip, first, end) >= _LEAP_SECONDS:
             return quietest_frame(clip, end - _NEAR_FRAMES, end + _NEAR_FRAMES)
     return None
+
+
+def _across_strays(missed: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Join stretches that only a word or two part: the aligner strews such words over a leap."""
+    joined: list[tuple[int, int]] = []
+    for first, end in missed:
+        is_near = joined and first - joined[-1][1] <= _NEAR_FRAMES
+        joined.append((joined.pop()[0] if is_near else first, end))
+    return joined
 
 
 def _in_halves(clip: Clip, language: str | None, hear: Hear, depth: int) -> Passage:

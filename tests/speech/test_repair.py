@@ -36,6 +36,17 @@ def test_skipped_speech_is_heard_again(hear, index):
     assert not passage.markers
 
 
+def test_words_strewn_over_a_skipped_sentence_are_not_woven_into_it(hear):
+    clip, heard, (start, end) = without_sentence(1, hear)
+    words = list(heard.words)
+    after = sum(word.start < end for word in words)
+    for step in range(2):
+        time = start + (end - start) * (step + 1) / 3
+        words[after + step] = replace(words[after + step], start=time, end=time + 0.1)
+    passage = repair(clip, replace(heard, words=words), hear)
+    assert word_error_rate(join_words(hear(clip).words), join_words(passage.words)) <= 0.07
+
+
 def test_speech_that_stays_empty_is_flagged(hear):
     clip, heard, span = without_sentence(2, hear)
     passage = repair(clip, heard, lambda _: Heard([], "en"))

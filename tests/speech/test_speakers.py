@@ -63,6 +63,13 @@ def test_speakers_that_cannot_be_told_apart_are_refused(tmp_path, tiny, source, 
         transcribe(tiny, media)
 
 
+def test_a_first_word_that_is_timed_too_early_stays_with_its_sentence():
+    timed = [("She", 0), ("left.", 0.4), ("I", 1.0), ("don't", 2.0), ("mind.", 2.4)]
+    words = [Word(text, start, start + 0.3) for text, start in timed]
+    labelled = label_by_turns(words, [SpeakerTurn(0, 1.4, 1), SpeakerTurn(1.8, 3, 2)])
+    assert [word.speaker for word in labelled] == ["Speaker 1"] * 2 + ["Speaker 2"] * 3
+
+
 def test_words_follow_known_turns_and_ignore_a_flicker():
     texts = ["So", "what", "happened", "next?", "We", "all", "went", "home."]
     words = [Word(text, index * 0.4, index * 0.4 + 0.4) for index, text in enumerate(texts)]

@@ -11,6 +11,7 @@ from app.subtitles.text import ends_sentence
 
 _CHANGE_IN_A_SENTENCE = 0.6
 _CHANGE_AT_A_BREAK = 0.05
+_CHANGE_AFTER_AN_OPENING_WORD = 1.2
 _BREAK_SECONDS = 0.25
 
 
@@ -22,12 +23,20 @@ def assign_speakers(
         return []
     everyone = np.arange(len(names))
     totals, origins = suitability[0], []
-    for before, word, scores in zip(words, words[1:], suitability[1:], strict=False):
-        is_break = ends_sentence(before) or word.start - before.end >= _BREAK_SECONDS
-        changed = totals.max() - (_CHANGE_AT_A_BREAK if is_break else _CHANGE_IN_A_SENTENCE)
+    for index, scores in enumerate(suitability[1:], 1):
+        changed = totals.max() - _cost_of_change(words, index)
         origins.append(np.where(totals >= changed, everyone, totals.argmax()))
         totals = np.maximum(totals, changed) + scores
     path = [int(totals.argmax())]
     for origin in reversed(origins):
         path.append(int(origin[path[-1]]))
     return [replace(w, speaker=names[s]) for w, s in zip(words, reversed(path), strict=True)]
+
+
+def _cost_of_change(words: Sequence[Word], index: int) -> float:
+    before, word = words[index - 1], words[index]
+    if index > 1 and ends_sentence(words[index - 2]) and before.text[-1].isalpha():
+        # A turn's first word is sometimes timed on the last breath of the turn before.
+        return _CHANGE_AFTER_AN_OPENING_WORD
+    is_break = ends_sentence(before) or word.start - before.end >= _BREAK_SECONDS
+    return _CHANGE_AT_A_BREAK if is_break else _CHANGE_IN_A_SENTENCE
