@@ -78,8 +78,9 @@ def test_the_whole_text_can_be_typed_over(prose):
 
 def test_a_speaker_is_renamed_everywhere_in_one_step(interview):
     interview.command("Rename Speaker")
-    interview.fill("Ana <b>")
-    interview.wait(lambda: speakers(interview) == ["Ana <b>", "Speaker 2", "Speaker 2", "Ana <b>"])
+    interview.fill("Zoe <b>")
+    interview.wait(lambda: speakers(interview) == ["Zoe <b>", "Speaker 2", "Speaker 2", "Zoe <b>"])
+    assert interview.session.speakers == ["Zoe <b>", "Speaker 2"], "each keeps their colour"
     press("Ctrl+Z")
     assert interview.session.speakers == ["Speaker 1", "Speaker 2"]
 

@@ -46,7 +46,7 @@ class Session(QObject):
         self.history = History(document)
         self.index = Index(self.document)
         self.checker = Checker(self.document)
-        self.speakers = sorted(speakers(self.document))
+        self.speakers = speakers(self.document)
         self.selection = Selection(tuple(cue.id for cue in self.document.cues[:1]))
         self.loaded.emit()
         self.selection_changed.emit(None)
@@ -124,7 +124,7 @@ class Session(QObject):
             if change.details or len(update.before.cues) < _CUES_THAT_SHOW_THE_LANGUAGE:
                 self.checker = Checker(self.document)
             if _names(update.old_cues) != _names(change.upserted):
-                self.speakers = sorted(speakers(self.document))
+                self.speakers = _in_former_places(speakers(self.document), self.speakers)
         self.selection = self._existing(selection or former, current)
         if change:
             self.changed.emit(update)
@@ -144,3 +144,10 @@ class Session(QObject):
 
 def _names(cues: list[Cue] | tuple[Cue, ...]) -> set[str | None]:
     return {word.speaker for cue in cues for word in cue.words} - {None}
+
+
+def _in_former_places(names: list[str], former: list[str]) -> list[str]:
+    """Keep each speaker's place, and so their colour. A new name takes that of one that is gone."""
+    new = (name for name in names if name not in former)
+    placed = [name if name in names else next(new, None) for name in former]
+    return [name for name in (*placed, *new) if name]
