@@ -18,7 +18,6 @@ def test_any_times_come_out_ordered_positive_and_inside(spans):
 
 
 def test_a_character_split_over_two_tokens_stays_whole():
-    """Fault M."""
     text = "2011年8月に工事が終わりましたが、開通は2017年の3月でした。"
     data = text.encode()
     pieces = [Piece(data[start : start + 2], 0.9) for start in range(0, len(data), 2)]

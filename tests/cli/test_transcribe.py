@@ -2,10 +2,20 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from tests.support.commands import wordcue
-from tests.support.speech import SENTENCES, narrate, word_error_rate, write_audio
+from tests.support.media import write_wav
+from tests.support.speech import (
+    GERMAN,
+    SENTENCES,
+    narrate,
+    silence,
+    speak,
+    word_error_rate,
+    write_audio,
+)
 
 TINY = "--model", "whisper-tiny", "--device", "cpu"
 
@@ -27,6 +37,22 @@ def test_json_has_whispers_shape_and_qt_is_never_imported(tmp_path, talk):
     first = data["segments"][0]["words"][0]
     assert set(first) == {"word", "start", "end", "probability"}
     assert first["start"] == pytest.approx(0.8, abs=0.1)
+
+
+def test_speakers_languages_and_terms_reach_the_job(tmp_path, installed_tiny):
+    english = speak("Yesterday I spoke with Doctor Kathryn Smyth about the harbour.")
+    german = speak(GERMAN, "de")
+    left = np.concatenate([english, silence(1), 0 * german])
+    right = np.concatenate([0 * english, silence(1), german])
+    media, output = write_wav(tmp_path / "pair.wav", left, right), tmp_path / "pair.json"
+    (terms := tmp_path / "terms.txt").write_text("Kathryn Smyth\n")
+    flags = "--speakers", "channels", "--language", "de,en", "--vocabulary", terms
+    assert wordcue("transcribe", media, "-o", output, *flags, *TINY).returncode == 0
+    data = json.loads(output.read_text("utf-8"))
+    first, *_, last = data["segments"]
+    assert (data["language"], first["speaker"]) == ("en", "Speaker 1")
+    assert (last["language"], last["speaker"]) == ("de", "Speaker 2")
+    assert "Kathryn Smyth" in data["text"]
 
 
 def test_a_bad_file_stops_no_other_and_derived_names_overwrite_nothing(tmp_path, talk):

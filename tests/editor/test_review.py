@@ -34,11 +34,15 @@ def flawed(open_editor, video):
 
 
 @pytest.fixture
-def misspelt(open_editor):
+def esperanto():
     folder = own_dictionary_folder()
     folder.mkdir(parents=True)
     (folder / "eo.aff").write_text("SET UTF-8\nTRY aeioŝ\n", encoding="utf-8")
     (folder / "eo.dic").write_text("3\nla\nŝipo\nforiris\n", encoding="utf-8")
+
+
+@pytest.fixture
+def misspelt(open_editor, esperanto):
     cues = [said(1, "La sipo foriris.", 0.5), said(4, "Zamenhof foriris.", 0.5)]
     editor = open_editor(make_project(cues, language="eo"))
     editor.command("Check Spelling")
@@ -113,6 +117,16 @@ def test_an_accepted_spelling_is_remembered(misspelt):
     press("F8", "F8", "Shift+F9")
     assert OwnWords.load().words == ["Zamenhof"]
     assert [finding.text for finding in misspelt.page.reviewer.listed()] == ["sipo"]
+
+
+def test_glossary_terms_and_other_languages_are_no_misspellings(esperanto, open_editor):
+    save_terms(["Zamenhof"])
+    cues = [said(1, "Zamenhof foriris sipe.", 0.5), said(4, "The ship left.", 0.5, language="en")]
+    editor = open_editor(make_project(cues, language="eo"))
+    editor.command("Check Spelling")
+    reviewer = editor.page.reviewer
+    editor.wait(lambda: reviewer.count and not reviewer.busy)
+    assert [finding.text for finding in reviewer.listed()] == ["sipe"]
 
 
 def test_glossary_near_misses_are_corrected_by_one_key_or_all_at_once(open_editor):

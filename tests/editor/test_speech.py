@@ -1,4 +1,4 @@
-"""Edits that listen to the recording, on the real engine. Fault O is here."""
+"""Edits that listen to the recording, on the real engine."""
 
 import numpy as np
 import pytest

@@ -80,3 +80,13 @@ def test_the_choices_reach_the_job_and_are_remembered(qtbot, installed_tiny, ope
     assert RecognitionSettings.load() == RecognitionSettings(
         model="whisper-tiny", languages=("fr", "de"), style="bbc"
     )
+
+
+def test_starting_a_recording_twice_makes_one_job(qtbot, window, tmp_path):
+    window.services.queue.hold("test")
+    talk = recording(tmp_path / "talk.wav")
+    for _ in range(2):
+        button = set_up(qtbot, window, talk).start_button
+        button.click()
+        button.click()
+    assert [job.media for job in window.services.queue.jobs] == [talk]

@@ -9,6 +9,7 @@ from app.base.errors import Cancelled, WordcueError
 from app.speech.events import CuesAdded, Notice, Progress, Restarted
 from tests.support.jobs import assert_well_timed, open_transcriber, text_of, transcribe
 from tests.support.speech import (
+    GERMAN,
     RATE,
     SENTENCES,
     narrate,
@@ -39,7 +40,6 @@ def notices(events):
 
 
 def test_speech_among_silence_and_music_comes_once_and_nothing_else(tmp_path, tiny):
-    """Fault A."""
     first, second = speak(SENTENCES[0]), speak(SENTENCES[2])
     parts = silence(40), first, silence(1), music(60), silence(1), second, silence(5)
     document = transcribe(tiny, recording(tmp_path, *parts))
@@ -49,20 +49,17 @@ def test_speech_among_silence_and_music_comes_once_and_nothing_else(tmp_path, ti
 
 
 def test_silence_gives_a_warning_and_no_text(tmp_path, tiny, events):
-    """Fault A."""
     noise = np.random.default_rng(1).normal(0, 0.003, 35 * RATE).astype(np.float32)
     assert not transcribe(tiny, recording(tmp_path, noise)).cues
     assert "No speech was found in talk.wav" in notices(events)
 
 
 def test_real_repeats_are_kept(tmp_path, tiny):
-    """Fault A."""
     document = transcribe(tiny, recording(tmp_path, narrate(["No, no, no, I will not go."])[0]))
     assert [word.text.strip(",.!").lower() for word in document.words][:4] == ["no"] * 3 + ["i"]
 
 
 def test_words_start_with_the_voice_after_a_pause(tmp_path, tiny):
-    """Fault B."""
     first, second = speak("The house was sold for $43,000 last year."), speak(SENTENCES[2])
     parts = silence(13), first, silence(5), second
     document = transcribe(tiny, recording(tmp_path, *parts))
@@ -78,7 +75,7 @@ def test_words_start_with_the_voice_after_a_pause(tmp_path, tiny):
 
 
 def test_a_stopped_job_resumes_to_the_same_result(tmp_path, tiny, events):
-    """Fault K. The resumed job also has one worker, and the unbroken one two."""
+    """The resumed job also has one worker, and the unbroken one two."""
     order = [SENTENCES[(5 * index + index // 6) % 6] for index in range(20)]
     media = recording(tmp_path, narrate(order)[0])
     tiny.models.workers = 2
@@ -122,7 +119,7 @@ def test_a_vocabulary_spells_a_name_the_users_way(tmp_path, tiny):
 
 
 def test_each_passage_keeps_its_own_language(tmp_path, tiny):
-    german = speak("Guten Morgen, meine Damen und Herren, heute ist das Wetter sehr schön.", "de")
+    german = speak(GERMAN, "de")
     parts = speak(SENTENCES[1]), silence(1), german, silence(1), speak(SENTENCES[2])
     tiny.set_options(replace(tiny.options, languages=("de", "en")))
     document = transcribe(tiny, recording(tmp_path, *parts))
@@ -130,7 +127,7 @@ def test_each_passage_keeps_its_own_language(tmp_path, tiny):
     for word in document.words:
         is_german = start < word.start < start + len(german) / RATE + 1
         assert (word.language or document.language) == ("de" if is_german else "en")
-    assert "Morgen" in text_of(document)
+    assert "Zeit" in text_of(document)
 
 
 def test_a_translation_is_marked_as_estimated(tmp_path, tiny):

@@ -43,7 +43,7 @@ def test_the_timing_model_times_and_rates_any_models_words(tmp_path, talk, insta
 
 
 def test_a_gpu_that_fails_mid_job_hands_over_to_the_cpu(talk, tiny_model, events):
-    """Fault H. No device here can be made to fail, so the CPU stands in for one."""
+    """No device here can be made to fail, so the CPU stands in for one."""
 
     def fail(*_):
         raise BackendError("The card ran out of memory.")

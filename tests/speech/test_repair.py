@@ -1,4 +1,4 @@
-"""Fault A: a real model's second tries, after a first pass that is spoilt on purpose."""
+"""A real model's second tries, after a first pass that is spoilt on purpose."""
 
 import pytest
 from msgspec.structs import replace

@@ -5,13 +5,15 @@ import pytest
 from msgspec.structs import replace
 
 from app.base.errors import WordcueError
-from app.engine.results import SpeakerTurn
+from app.engine.results import SegmentRow, SpeakerTurn, Timestamps, Transcript, WordRow
 from app.speech.speakers.turns import SpeakerMemory, TurnFinder, label_by_turns
+from app.speech.transcript_words import transcript_words
+from app.speech.utterances import detect_voice, join_clips
 from app.subtitles.model import Word
 from tests.support.jobs import transcribe
 from tests.support.media import ffmpeg, write_wav
 from tests.support.random_models import write_sortformer
-from tests.support.speech import RATE, SENTENCES, narrate
+from tests.support.speech import RATE, SENTENCES, narrate, speak
 
 
 def two_microphones():
@@ -68,6 +70,17 @@ def test_a_first_word_that_is_timed_too_early_stays_with_its_sentence():
     words = [Word(text, start, start + 0.3) for text, start in timed]
     labelled = label_by_turns(words, [SpeakerTurn(0, 1.4, 1), SpeakerTurn(1.8, 3, 2)])
     assert [word.speaker for word in labelled] == ["Speaker 1"] * 2 + ["Speaker 2"] * 3
+
+
+@pytest.mark.parametrize("finest", [Timestamps.SEGMENT, Timestamps.WORD])
+def test_a_recognition_models_own_labels_are_used(finest):
+    segments = SegmentRow("Who called?", 0, 1, 1), SegmentRow("Nobody.", 1, 2, 2)
+    rows = [("Who", 0, 0.5, 0), ("called?", 0.5, 1, 0), ("Nobody.", 1, 2, 1)]
+    words = tuple(WordRow(*row, 0, 0) for row in rows)
+    transcript = Transcript(timestamps=finest, segments=segments, words=words)
+    clip = join_clips(detect_voice([speak(SENTENCES[0])]))
+    speakers = [word.speaker for word in transcript_words(transcript, clip, "en")]
+    assert speakers == ["Speaker 1", "Speaker 1", "Speaker 2"]
 
 
 def test_words_follow_known_turns_and_ignore_a_flicker():

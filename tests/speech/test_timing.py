@@ -12,6 +12,7 @@ from app.subtitles.text import split_words, spread_times
 from tests.support.jobs import assert_well_timed, text_of
 from tests.support.media import ffmpeg
 from tests.support.speech import (
+    GERMAN,
     RATE,
     SENTENCES,
     narrate,
@@ -52,13 +53,12 @@ def test_a_script_keeps_its_words_and_differences_are_flagged(tiny, talk):
 
 
 def test_a_script_keeps_the_language_of_each_passage(tiny, tmp_path):
-    german = "Guten Morgen, meine Damen und Herren, heute ist das Wetter sehr schön."
-    samples = np.concatenate([speak(SENTENCES[1]), silence(1), speak(german, "de")])
+    samples = np.concatenate([speak(SENTENCES[1]), silence(1), speak(GERMAN, "de")])
     tiny.set_options(replace(tiny.options, languages=("de", "en")))
     media = write_audio(tmp_path / "mixed.wav", samples)
-    document = align_script(tiny, media, 1, f"{SENTENCES[1]} {german}", Document())
+    document = align_script(tiny, media, 1, f"{SENTENCES[1]} {GERMAN}", Document())
     assert document.language == "en"
-    assert join_words([word for word in document.words if word.language == "de"]) == german
+    assert join_words([word for word in document.words if word.language == "de"]) == GERMAN
 
 
 def test_the_cues_of_a_script_start_on_the_videos_cuts(tiny, tmp_path):
@@ -101,7 +101,6 @@ def test_text_longer_than_the_decoder_is_timed(tiny):
 
 
 def test_text_without_spaces_is_timed_and_gains_none(tiny):
-    """Fault M."""
     sentences = ["今天天气很好。", "我们2011年去了北京。"]
     samples, spans = narrate(sentences, voice="cmn")
     words = tiny.time_words(samples, 0, split_words("".join(sentences), "zh"), "zh")

@@ -19,6 +19,8 @@ SENTENCES = (
     "We have been waiting for the train since seven in the morning.",
     "Thank you very much for listening to this important message.",
 )
+# Whisper tiny takes much of espeak-ng's German for English, but is sure of this.
+GERMAN = "Ich habe heute leider keine Zeit für dich und deine Schwester."
 
 
 @cache
