@@ -1,1 +1,1 @@
-"""Folders, settings, errors and cancellation, for every other part."""
+"""Folders, files, settings, errors and cancellation, for every other part."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from app.base.awake import keep_awake
 from app.base.durations import clock
 from app.base.errors import WordcueError
+from app.base.text_files import read_text_file
 from app.cli.options import add_recognition_arguments, add_track_argument, job_options
 from app.cli.outputs import check_output, write_result
 from app.cli.printing import print_warning, print_warnings
@@ -18,7 +19,6 @@ from app.speech.transcriber import Transcriber
 from app.subtitles.formats.files import is_subtitle_file, read_subtitles
 from app.subtitles.model import Document, Marker, join_words
 from app.subtitles.styles import load_style
-from app.subtitles.text import read_text_file
 
 _QUOTED_WORDS = 8
 

@@ -60,7 +60,7 @@ class Glossary:
         parts = [split_words(term) for term in self.terms]
         self._longest = max(map(len, parts), default=0) + 1
         self.words = frozenset(bare(word.text) for part in parts for word in part)
-        """Every word of every term in lower case, for the spelling check."""
+        """Every word of every term in lower case."""
 
     def find_phrases(self, words: Sequence[Word]) -> list[tuple[int, int]]:
         """Return the ranges of several words that make up one term."""

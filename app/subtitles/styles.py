@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from app.base.errors import WordcueError
 from app.base.files import write_atomically
 from app.base.paths import resource_path, settings_dir
+from app.base.text_files import read_text_file
 from app.subtitles.model import Document
-from app.subtitles.text import read_text_file
 
 _log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from app.base.errors import WordcueError
-from app.subtitles.text import read_text_file
+from app.base.text_files import read_text_file
 
 MAX_TERMS = 10_000
 MAX_TERM_LENGTH = 100

@@ -4,16 +4,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from app.base.errors import WordcueError
 from app.subtitles.model import Word
-
-MAX_TEXT_FILE_BYTES = 50_000_000
-_RARE_ENCODINGS = [f"iso8859-{part}" for part in (3, 4, 7, 10, 13, 14, 16)]
-"""Short Western files are taken for these more often than files are really in them."""
 
 KANA = "\u3040-\u30ff\u31f0-\u31ff\uff66-\uff9f"
 HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
@@ -175,24 +169,3 @@ def strip_closers(text: str) -> str:
 def ends_sentence(word: Word) -> bool:
     text = strip_closers(word.text)
     return text.endswith(_SENTENCE_ENDS) and not _ABBREVIATIONS.fullmatch(text.lstrip("\"'“‘(["))
-
-
-def read_text_file(path: Path) -> str:
-    """Return a text file's content in whatever encoding it has, with "\\n" for line ends."""
-    import chardet
-
-    with path.open("rb") as file:
-        too_large = path.stat().st_size > MAX_TEXT_FILE_BYTES
-        content = b"" if too_large else file.read(MAX_TEXT_FILE_BYTES + 1)
-    if too_large or len(content) > MAX_TEXT_FILE_BYTES:
-        raise WordcueError(f"{path.name} is over the 50 MB limit for subtitle and text files.")
-    encoding = chardet.detect(
-        content,
-        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
-        exclude_encodings=_RARE_ENCODINGS,
-        max_bytes=len(content) + 1,
-    )["encoding"]
-    if encoding is None:
-        raise WordcueError(f"{path.name} is not a text file.")
-    text = content.decode(encoding, errors="replace")
-    return re.sub(r"\r{0,2}\n|\r", "\n", text.removeprefix("\ufeff"))

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from app.base.awake import keep_awake
 from app.base.errors import WordcueError
+from app.base.text_files import read_text_file
 from app.models.store import InstalledModel, installed_models, timing_model_path
 from app.speech.options import JobOptions, RecognitionSettings
 from app.subtitles.edits.passages import adopt_times
 from app.subtitles.glossary import load_terms
 from app.subtitles.model import Cue, Document, Marker, Word
-from app.subtitles.text import read_text_file
 from app.workers.task import Run
 from app.workers.usable_device import usable_device
 

@@ -60,7 +60,9 @@ def rename_speakers(document: Document, names: Mapping[str, str]) -> Document:
     """Map old names to new ones, all at once so that two can be swapped. An empty one is none."""
 
     def renamed(word: Word) -> Word:
-        return replace(word, speaker=names[word.speaker] or None) if word.speaker in names else word
+        if word.speaker and word.speaker in names:
+            return replace(word, speaker=names[word.speaker] or None)
+        return word
 
     changed = (
         replace(cue, words=tuple(map(renamed, cue.words)))

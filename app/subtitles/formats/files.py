@@ -49,8 +49,8 @@ def is_subtitle_file(path: Path) -> bool:
 
 def read_subtitles(path: Path) -> tuple[Document, list[str]]:
     """Return a file's cues and a warning for each damaged one. The content decides the format."""
+    from app.base.text_files import read_text_file
     from app.subtitles.formats.readers import choose_reader
-    from app.subtitles.text import read_text_file
 
     text = read_text_file(path)
     found: list[tuple[int, str]] = []
