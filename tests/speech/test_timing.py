@@ -61,6 +61,23 @@ def test_a_script_keeps_the_language_of_each_passage(tiny, tmp_path):
     assert join_words([word for word in document.words if word.language == "de"]) == GERMAN
 
 
+@pytest.mark.parametrize(("pause", "has_own_cue"), [(4, True), (0.3, False)])
+def test_a_sound_label_on_its_own_line_gets_a_cue_where_there_is_room(
+    tiny, tmp_path, pause, has_own_cue
+):
+    first = speak(SENTENCES[0])
+    samples = np.concatenate([first, silence(pause), speak(SENTENCES[1])])
+    media = write_audio(tmp_path / "talk.wav", samples)
+    script = [SENTENCES[0], "[door slams]", SENTENCES[1]]
+    document = align_script(tiny, media, 1, "\n".join(script), Document())
+
+    assert text_of(document) == " ".join(script)
+    alone = [cue for cue in document.cues if join_words(cue.words) == "[door slams]"]
+    assert bool(alone) == has_own_cue
+    for cue in alone:
+        assert len(first) / RATE - 0.5 < cue.start < cue.end < len(first) / RATE + pause
+
+
 def test_the_cues_of_a_script_start_on_the_videos_cuts(tiny, tmp_path):
     sound = write_audio(tmp_path / "talk.wav", narrate(SENTENCES[2:3])[0])
     shots = "color=navy:64x48:d=0.6[first];smptebars=64x48[second];[first][second]concat"
