@@ -141,6 +141,9 @@ def run_program(project, count, size):
             editor = self.pages.frame.editor
             idle_until(lambda: not (editor.media.busy or editor.reviewer.busy))
             report("whole waveform and review", started)
+            # Xvfb has no window manager to give the focus.
+            self.activateWindow()
+            idle_until(self.isActiveWindow)
             work(editor, count)
             self.close()
 
