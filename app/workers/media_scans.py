@@ -35,19 +35,24 @@ def scan_waveform(path: Path, track: int, run: Run) -> None:
     with suppress(OSError, ValueError, EOFError):
         run.report(np.load(kept))
         return
-    blocks: list[Peaks] = []
+    # One buffer: thousands of small arrays would each pin a freed block of audio in the heap.
+    gathered = bytearray()
+
+    def peaks_from(offset: int) -> "Peaks":
+        return np.frombuffer(gathered[offset:], np.int16).reshape(-1, 2)
+
     shown, reported = 0, time.monotonic()
     for block in iter_peaks(path, track):
         run.cancel.check()
-        blocks.append(block)
+        gathered += block.tobytes()
         if time.monotonic() - reported > _REPORT_EVERY:
-            run.report(np.concatenate(blocks[shown:]))
-            shown, reported = len(blocks), time.monotonic()
-    if blocks[shown:]:
-        run.report(np.concatenate(blocks[shown:]))
-    if blocks:
+            run.report(peaks_from(shown))
+            shown, reported = len(gathered), time.monotonic()
+    if len(gathered) > shown:
+        run.report(peaks_from(shown))
+    if gathered:
         with suppress(OSError):
-            _keep_waveform(kept, np.concatenate(blocks))
+            _keep_waveform(kept, peaks_from(0))
 
 
 def _waveform_path(media: Path, track: int) -> Path:
