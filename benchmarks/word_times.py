@@ -11,6 +11,7 @@ from benchmarks.corpus import (
     add_data_argument,
     fleurs,
     joined_timit,
+    librispeech,
     long_recording,
     normalize,
 )
@@ -80,6 +81,30 @@ def sentence_starts(data, size, folder):
         )
 
 
+def sentence_edges(data, size, folder):
+    """Count the first and last words of utterances that are timed in a neighbouring one."""
+    utterances, astray, found = librispeech(data), 0, 0
+    for seed in range(4):
+        order = np.random.default_rng(seed).permutation(len(utterances))
+        _, clips, texts = zip(*(utterances[index] for index in order), strict=True)
+        limits = np.cumsum([0, *map(len, clips)]) / RATE
+        said = [
+            (bare({"word": word}), number, place in (0, len(text.split()) - 1))
+            for number, text in enumerate(texts)
+            for place, word in enumerate(text.split())
+        ]
+        media = save(folder / "shuffled.wav", np.concatenate(clips))
+        words = run_wordcue(size, "transcribe", media).words
+        written = [text for text, _, _ in said]
+        matcher = SequenceMatcher(None, written, [*map(bare, words)], autojunk=False)
+        for a, b, length in matcher.get_matching_blocks():
+            for (_, number, at_edge), word in zip(said[a : a + length], words[b:], strict=False):
+                inside = limits[number] <= (word["start"] + word["end"]) / 2 <= limits[number + 1]
+                found += at_edge
+                astray += at_edge and not inside
+    print(f"{astray} of {found} first and last words lie outside their utterance")
+
+
 def confidence(data, size, folder):
     samples, text = long_recording(data)
     words = run_wordcue(size, "transcribe", save(folder / "long.wav", samples)).words
@@ -115,7 +140,8 @@ def script(data, size, folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (boundaries, sentence_starts, confidence, script)}
+    measures = (boundaries, sentence_starts, sentence_edges, confidence, script)
+    parts = {part.__name__: part for part in measures}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--size", default="base")

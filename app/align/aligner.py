@@ -13,7 +13,7 @@ from app.align.clip import Clip
 from app.align.ordering import put_in_order
 from app.align.pieces import Piece, rate_words
 from app.align.profile import TimingProfile
-from app.align.spelling import Spelling, spell, spoken_form
+from app.align.spelling import Spelling, runs_on, spell, spoken_form
 from app.align.whisper.decoder import Head, cross_attention
 from app.align.whisper.encoder import Memory
 from app.align.whisper.mel import FRAME_SAMPLES
@@ -76,9 +76,8 @@ class Aligner:
             sayings, forms, spellings, attentions, strict=True
         ):
             attention, acoustics = over_audio(attention, saying.clip)
-            edges = place_edges(
-                *edge_evidence(attention, spelling.spans, acoustics), self._edge_weights
-            )
+            evidence = edge_evidence(attention, spelling.spans, acoustics, runs_on(saying.words))
+            edges = place_edges(*evidence, self._edge_weights)
             timed.append(_with_times(saying, [bool(text) for text in texts], edges))
         return timed
 

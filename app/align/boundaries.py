@@ -1,5 +1,7 @@
 """From attention to word boundaries: a path through all the letters, then each edge by itself."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +17,8 @@ OFFSETS = np.arange(-30, 31)
 """The steps around the path's boundary that an edge may move to."""
 
 _PAUSE_COST = 0.3
+# A short first word such as "I" fits on either side of the pause before its sentence.
+_MID_PHRASE_PAUSE_COST = 0.15
 # Sends speech that the text lacks to a space, and not to the letter next to it.
 _LETTER_COST = 0.03
 _SKIP_COST = 0.1
@@ -22,24 +26,37 @@ _NEIGHBOURHOOD = np.exp(-((np.subtract.outer(OFFSETS, OFFSETS) / 3.5) ** 2) / 2)
 
 
 def follow_path(
-    attention: NDArray[np.float32], spans: NDArray[np.intp], acoustics: Acoustics
+    attention: NDArray[np.float32],
+    spans: NDArray[np.intp],
+    acoustics: Acoustics,
+    runs_on: Sequence[bool] = (),
 ) -> NDArray[np.int32]:
-    """Return each word's first and last step, roughly. Attention is (heads, rows, frames)."""
+    """Return each word's first and last step, roughly. Attention is (heads, rows, frames).
+
+    `runs_on` marks the words after which the text expects no pause.
+    """
     heads = attention[:PATH_HEADS]
     scores = filter_attention(heads, np.full(len(heads), 1 / len(heads)))
+    pause = acoustics.pause()[::STEPS_PER_FRAME]
+    # Heads rest on pauses whatever they read, so attention there is no evidence.
+    scores *= 1 - pause
+    scores[spans[np.flatnonzero(runs_on), 1]] -= _MID_PHRASE_PAUSE_COST * pause
     is_letter = np.zeros(len(scores), bool)
     for first, after in spans:
         is_letter[first:after] = True
-    scores[is_letter] -= _PAUSE_COST * acoustics.pause()[::STEPS_PER_FRAME] + _LETTER_COST
+    scores[is_letter] -= _PAUSE_COST * pause + _LETTER_COST
     return warp(scores, is_letter * _SKIP_COST)[spans] * STEPS_PER_FRAME
 
 
 def edge_evidence(
-    attention: NDArray[np.float32], spans: NDArray[np.intp], acoustics: Acoustics
+    attention: NDArray[np.float32],
+    spans: NDArray[np.intp],
+    acoustics: Acoustics,
+    runs_on: Sequence[bool] = (),
 ) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
     """Return features (2, words, candidates, features) of the candidate starts and ends, and the
     candidates' times."""
-    rough = follow_path(attention, spans, acoustics).T
+    rough = follow_path(attention, spans, acoustics, runs_on).T
     last_step = attention.shape[2] * STEPS_PER_FRAME - 1
     steps = np.clip(rough[..., None] + OFFSETS, 0, last_step)
     frames = steps // STEPS_PER_FRAME

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from app.align.whisper.vocabulary import Vocabulary
 from app.subtitles.model import Word
-from app.subtitles.text import is_sound_label
+from app.subtitles.text import is_sound_label, strip_closers
 
 _SPOKEN = regex.compile(r"[\p{L}\p{M}\p{N}\p{Sc}%‰°&+=@]|(?<=\w)['.,:/-](?=\w)")
+_BREAK = regex.compile(r"[\p{Terminal_Punctuation}\p{Pd}…]$")
 _LONGEST_WORD = 100
 _LONGEST_CONTEXT = 150
 _WARM_UP_WORDS = 2
@@ -24,6 +25,17 @@ def spoken_form(word: Word) -> str:
         return ""
     text = unicodedata.normalize("NFKC", word.text).replace("’", "'").lower()
     return "".join(_SPOKEN.findall(text))
+
+
+def runs_on(words: Sequence[Word]) -> list[bool]:
+    """Tell for each spoken word whether the next follows with no punctuation or label between."""
+    flowing: list[bool] = []
+    for word in words:
+        if spoken_form(word):
+            flowing.append(not _BREAK.search(strip_closers(word.text)))
+        elif flowing:
+            flowing[-1] = False
+    return [*flowing[:-1], False]
 
 
 @dataclass(frozen=True)
