@@ -6,16 +6,15 @@
 #include <immintrin.h>
 #include <string.h>
 
+#include "byte_memory.h"
+
 #define AVX2 __attribute__((target("avx2,fma,f16c")))
 #define INLINE static inline __attribute__((always_inline)) AVX2
 
 /* A tile of 6 rows by 2 vectors fills 12 of the 16 registers. */
-enum { LANES = 8, TILE_VECTORS = 2, STRIP = LANES * TILE_VECTORS };
+enum { LANES = 8, TILE_VECTORS = 2 };
 
-/* A strip is a run of these: for each column, its weights for two neighbouring inputs. */
-typedef int8_t strip_row[STRIP][2];
-
-operation avx2_pack_memory, avx2_attend, avx2_attention_weights;
+operation avx2_attend, avx2_attention_weights;
 
 /* Multiplies `rows` rows by a strip, over at most 256 pairs: more could overflow the sums. */
 INLINE void multiply_strip(const int rows, const int16_t *left, int64_t stride, const strip_row *strip,

@@ -1,24 +1,8 @@
-/* Unmasked attention with 8-bit keys and values. See kernels.h for the contract.
- *
- * Each channel is stored relative to its own range over the frames. The keys' offsets shift all
- * of a query's scores alike, so they are not kept.
- */
+/* Unmasked attention with 8-bit keys and values. See kernels.h for the contract. */
 #include "kernels.h"
 
 #ifdef WORDCUE_KERNELS
 #include "avx2.h"
-
-enum { STRIPS = HEAD / STRIP, SAFE_FRAMES = 512 };
-
-typedef struct {
-    float key_scales[HEAD], value_scales[HEAD], value_offsets[HEAD];
-    /* The keys as [frame / STRIP][PAIRS], then the values as [STRIPS][frame / 2]. */
-    strip_row strips[];
-} packed_head;
-
-INLINE packed_head *head_at(const tensor *memory, int64_t index) {
-    return (packed_head *)((char *)memory->data + index * memory->nb[1]);
-}
 
 typedef struct {
     __m256 middles[HEAD / LANES], scales[HEAD / LANES], inverses[HEAD / LANES];
@@ -47,7 +31,7 @@ INLINE __m128i round_channels(const float *frame, int strip, const ranges *range
                     (_mm256_loadu_ps(frame + (v + 1) * LANES) - range->middles[v + 1]) * range->inverses[v + 1]);
 }
 
-AVX2 void avx2_pack_memory(tensor *out, int thread, int threads, void *unused) {
+AVX2 void pack_byte_memory(tensor *out, int thread, int threads, void *unused) {
     (void)unused;
     const tensor *keys = out->src[0], *memory = out->src[2] ? out->src[2] : out;
     const int64_t width = keys->ne[0], frames = keys->ne[1], heads = width / HEAD;
@@ -62,7 +46,7 @@ AVX2 void avx2_pack_memory(tensor *out, int thread, int threads, void *unused) {
         measure(k, width, frames, &range);
         memcpy(head->key_scales, range.scales, sizeof range.scales);
         for (int64_t t = 0; t < padded; t++)
-            for (int s = 0; s < STRIPS; s++)
+            for (int s = 0; s < HEAD_STRIPS; s++)
                 store_column(head->strips + t / STRIP * PAIRS + s * STRIP / 2, t % STRIP,
                              round_channels(k + smaller(t, frames - 1) * width, s, &range));
 
@@ -71,7 +55,7 @@ AVX2 void avx2_pack_memory(tensor *out, int thread, int threads, void *unused) {
         memcpy(head->value_offsets, range.middles, sizeof range.middles);
         strip_row *values = head->strips + padded / STRIP * PAIRS;
         for (int64_t t = 0; t < padded; t += 2)
-            for (int s = 0; s < STRIPS; s++) {
+            for (int s = 0; s < HEAD_STRIPS; s++) {
                 const __m128i even = round_channels(v + smaller(t, frames - 1) * width, s, &range);
                 const __m128i odd = round_channels(v + smaller(t + 1, frames - 1) * width, s, &range);
                 _mm256_storeu_si256((__m256i *)values[(s * padded + t) / 2],
@@ -99,7 +83,7 @@ static AVX2 void weigh(const float *queries, int64_t width, int64_t rows, const 
     for (int64_t r = 0; r < rows; r++) {
         float scaled[HEAD];
         for (int d = 0; d < HEAD; d++) scaled[d] = queries[r * width + d] * head->key_scales[d];
-        scales[r] = round_to_shorts(scaled, HEAD, shorts[r]) * (1.442695f / 8); /* log2(e) / sqrt(HEAD) */
+        scales[r] = round_to_shorts(scaled, HEAD, shorts[r]) * SCORE_SCALE;
     }
     FOR_TILE_ROWS(rows, score_tile, shorts[0], head->strips, frames, weights);
 
@@ -127,7 +111,7 @@ static AVX2 void weigh(const float *queries, int64_t width, int64_t rows, const 
 
 INLINE void mix_tile(const int rows, const int16_t *weights, const strip_row *values, int64_t padded,
                      float mixed[][HEAD]) {
-    for (int s = 0; s < STRIPS; s++)
+    for (int s = 0; s < HEAD_STRIPS; s++)
         for (int64_t t = 0; t < padded; t += SAFE_FRAMES) {
             __m256i sums[TILE_ROWS][TILE_VECTORS];
             multiply_strip(rows, weights + t, MAX_FRAMES, values + (s * padded + t) / 2,
@@ -142,16 +126,14 @@ INLINE void mix_tile(const int rows, const int16_t *weights, const strip_row *va
 
 AVX2 void avx2_attend(tensor *out, int thread, int threads, void *frame_count) {
     const int64_t frames = (intptr_t)frame_count, padded = pieces(frames, PANEL) * PANEL;
-    const int64_t width = out->ne[0], rows = out->ne[1], heads = width / HEAD;
-    const int64_t tiles = pieces(rows, TILE_ROWS), jobs = out->ne[2] * heads * tiles;
+    const int64_t width = out->ne[0], jobs = tile_count(out);
     _Alignas(32) float weights[TILE_ROWS][MAX_FRAMES];
     _Alignas(32) int16_t shorts[TILE_ROWS][MAX_FRAMES];
 
     for (int64_t job = jobs * thread / threads; job < jobs * (thread + 1) / threads; job++) {
-        const int64_t index = job / tiles, top = job % tiles * TILE_ROWS;
-        const int64_t height = smaller(TILE_ROWS, rows - top);
-        const int64_t first = (index / heads * rows + top) * width + index % heads * HEAD;
-        const packed_head *head = head_at(out->src[1], index);
+        const query_tile tile = tile_at(out, job);
+        const int64_t height = tile.height, first = tile.first;
+        const packed_head *head = head_at(out->src[1], tile.head);
         float totals[TILE_ROWS], mixed[TILE_ROWS][HEAD] = {{0}};
         weigh((const float *)out->src[0]->data + first, width, height, head, frames, weights, totals);
         for (int64_t r = 0; r < height; r++)
@@ -167,21 +149,6 @@ AVX2 void avx2_attend(tensor *out, int thread, int threads, void *frame_count) {
 }
 
 AVX2 void avx2_attention_weights(tensor *out, int thread, int threads, void *head_number) {
-    const int64_t number = (intptr_t)head_number, frames = out->ne[0], rows = out->ne[1];
-    const int64_t width = out->src[0]->ne[0], tiles = pieces(rows, TILE_ROWS);
-    _Alignas(32) float weights[TILE_ROWS][MAX_FRAMES];
-
-    for (int64_t job = thread; job < out->ne[2] * tiles; job += threads) {
-        const int64_t item = job / tiles, top = job % tiles * TILE_ROWS;
-        const int64_t height = smaller(TILE_ROWS, rows - top), first = item * rows + top;
-        float totals[TILE_ROWS];
-        weigh((const float *)out->src[0]->data + first * width + number * HEAD, width, height,
-              head_at(out->src[1], item * (width / HEAD) + number), frames, weights, totals);
-        for (int64_t r = 0; r < height; r++) {
-            float *result = (float *)out->data + (first + r) * frames;
-            const float inverse = 1 / totals[r];
-            for (int64_t t = 0; t < frames; t++) result[t] = weights[r][t] * inverse;
-        }
-    }
+    write_attention_weights(out, thread, threads, (intptr_t)head_number, weigh);
 }
 #endif

@@ -110,7 +110,7 @@ static AVX2 void linear(tensor *out, int thread, int threads, void *activate) {
 }
 
 const kernel_set avx2_kernels = {
-    pack_weights, quantize, linear, avx2_pack_memory, avx2_attend, avx2_attention_weights,
-    .input_block_bytes = sizeof(input_block), .head_bytes = 3 * HEAD * sizeof(float), .frame_bytes = 2 * HEAD,
+    pack_weights, quantize, linear, pack_byte_memory, avx2_attend, avx2_attention_weights,
+    .input_block_bytes = sizeof(input_block), .head_bytes = sizeof(packed_head), .frame_bytes = 2 * HEAD,
 };
 #endif

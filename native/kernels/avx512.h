@@ -1,18 +1,31 @@
-/* What the kernels for AVX-512 VNNI and BF16 share. */
+/* What the kernels for AVX-512 with VNNI share. */
 #include <immintrin.h>
 #include <string.h>
 
-#define AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,avx512bf16")))
+#ifndef MORE_FEATURES
+#define MORE_FEATURES
+#endif
+#define AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni" MORE_FEATURES)))
 #define INLINE static inline __attribute__((always_inline)) AVX512
 
 /* A tile of 6 rows by 4 vectors fills 24 of the 32 registers. */
 enum { LANES = 16, TILE_VECTORS = PANEL / LANES };
 
-operation avx512_pack_memory, avx512_attend, avx512_attention_weights;
+operation avx512_byte_attend, avx512_byte_attention_weights;
+operation avx512_bf16_pack_memory, avx512_bf16_attend, avx512_bf16_attention_weights;
 
 /* The lanes that hold the first `count` values. */
 static inline __mmask16 first_lanes(int64_t count) {
     return count >= LANES ? 0xFFFF : count <= 0 ? 0 : (__mmask16)((1u << count) - 1);
+}
+
+INLINE __m512 highest(const float *scores, int64_t padded) {
+    __m512 low = _mm512_loadu_ps(scores), high = low;
+    for (int64_t t = 0; t < padded; t += 2 * LANES) {
+        low = _mm512_max_ps(low, _mm512_loadu_ps(scores + t));
+        high = _mm512_max_ps(high, _mm512_loadu_ps(scores + t + LANES));
+    }
+    return _mm512_set1_ps(_mm512_reduce_max_ps(_mm512_max_ps(low, high)));
 }
 
 /* 2 to the power x, to 5 digits: a polynomial for the fraction, scaled by the whole part. */

@@ -10,6 +10,7 @@
 
 #ifdef WORDCUE_KERNELS
 #include "avx512.h"
+#include "byte_memory.h"
 
 typedef struct {
     int8_t values[BLOCK];
@@ -142,7 +143,12 @@ static AVX512 void linear(tensor *out, int thread, int threads, void *activate) 
 }
 
 const kernel_set avx512_kernels = {
-    pack_weights, quantize, linear, avx512_pack_memory, avx512_attend, avx512_attention_weights,
+    pack_weights, quantize, linear, pack_byte_memory, avx512_byte_attend, avx512_byte_attention_weights,
+    .input_block_bytes = sizeof(input_block), .head_bytes = sizeof(packed_head), .frame_bytes = 2 * HEAD,
+};
+
+const kernel_set avx512_bf16_kernels = {
+    pack_weights, quantize, linear, avx512_bf16_pack_memory, avx512_bf16_attend, avx512_bf16_attention_weights,
     .input_block_bytes = sizeof(input_block), .frame_bytes = 2 * HEAD * sizeof(uint16_t),
 };
 #endif

@@ -1,4 +1,4 @@
-/* Custom ggml operations for x86-64 processors, in one set for AVX2 and one for AVX-512.
+/* Custom ggml operations for x86-64 processors, in one set for AVX2 and two for AVX-512.
  *
  * ggml calls an operation once on each of its threads, with the thread's number and their count.
  * An output element never depends on that count, or on the other rows of a batch. All tensors are
@@ -21,6 +21,9 @@ enum { PANEL = 64, BLOCK = 128, SCALE_BYTES = PANEL * sizeof(float) };
 enum { TILE_ROWS = 6, GROUP_ROWS = 8 * TILE_ROWS };
 enum { HEAD = 64, PAIRS = HEAD / 2, MAX_FRAMES = 1536 };
 enum { TYPE_F32 = 0, TYPE_F16 = 1, TYPE_Q8_0 = 8, TYPE_BF16 = 30 };
+
+/* Turns a query's product with a key into a base-2 logarithm: log2(e) / sqrt(HEAD). */
+#define SCORE_SCALE (1.442695f / 8)
 
 #define UNROLL _Pragma("GCC unroll 8")
 
@@ -54,6 +57,21 @@ static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t pieces(int64_t total, int64_t size) { return (total + size - 1) / size; }
 static inline int64_t row_count(const tensor *t) { return t->ne[1] * t->ne[2] * t->ne[3]; }
 
+/* Attention's unit of work: up to TILE_ROWS queries of one head, counted over the whole batch. */
+typedef struct {
+    int64_t head, height, first;
+} query_tile;
+
+static inline int64_t tile_count(const tensor *queries) {
+    return queries->ne[2] * (queries->ne[0] / HEAD) * pieces(queries->ne[1], TILE_ROWS);
+}
+
+static inline query_tile tile_at(const tensor *queries, int64_t index) {
+    const int64_t width = queries->ne[0], rows = queries->ne[1], heads = width / HEAD;
+    const int64_t tiles = pieces(rows, TILE_ROWS), head = index / tiles, top = index % tiles * TILE_ROWS;
+    return (query_tile){head, smaller(TILE_ROWS, rows - top), (head / heads * rows + top) * width + head % heads * HEAD};
+}
+
 /* Each operation's one option is a number, passed in place of a pointer. */
 typedef void operation(tensor *out, int thread, int threads, void *option);
 
@@ -81,6 +99,6 @@ typedef struct {
     int head_bytes, frame_bytes;
 } kernel_set;
 
-extern const kernel_set avx2_kernels, avx512_kernels;
+extern const kernel_set avx2_kernels, avx512_kernels, avx512_bf16_kernels;
 
 #endif

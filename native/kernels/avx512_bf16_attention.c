@@ -7,13 +7,14 @@
 #include "kernels.h"
 
 #ifdef WORDCUE_KERNELS
+#define MORE_FEATURES ",avx512bf16"
 #include "avx512.h"
 
 typedef uint32_t __attribute__((may_alias)) pair;
 
 INLINE __m512i to_pairs(__m512 low, __m512 high) { return (__m512i)_mm512_cvtne2ps_pbh(high, low); }
 
-AVX512 void avx512_pack_memory(tensor *out, int thread, int threads, void *unused) {
+AVX512 void avx512_bf16_pack_memory(tensor *out, int thread, int threads, void *unused) {
     (void)unused;
     const tensor *keys = out->src[0], *memory = out->src[2] ? out->src[2] : out;
     const int64_t width = keys->ne[0], frames = keys->ne[1], heads = width / HEAD;
@@ -72,7 +73,7 @@ INLINE void multiply_pairs(const int rows, const pair *left, int64_t left_stride
 /* Scores up to TILE_ROWS queries against a head's keys, as base-2 logarithms. */
 static AVX512 void score(const float *queries, int64_t width, int64_t rows, const pair *keys,
                          int64_t frames, float scores[][MAX_FRAMES]) {
-    const __m512 scale = _mm512_set1_ps(1.442695f / 8); /* log2(e) / sqrt(HEAD) */
+    const __m512 scale = _mm512_set1_ps(SCORE_SCALE);
     pair packed[TILE_ROWS][PAIRS];
     for (int64_t r = 0; r < rows; r++)
         for (int d = 0; d < HEAD; d += 2 * LANES) {
@@ -86,31 +87,20 @@ static AVX512 void score(const float *queries, int64_t width, int64_t rows, cons
         for (int64_t t = frames; t % PANEL; t++) scores[r][t] = -1e30f;
 }
 
-INLINE __m512 highest(const float *scores, int64_t padded) {
-    __m512 low = _mm512_loadu_ps(scores), high = low;
-    for (int64_t t = 0; t < padded; t += 2 * LANES) {
-        low = _mm512_max_ps(low, _mm512_loadu_ps(scores + t));
-        high = _mm512_max_ps(high, _mm512_loadu_ps(scores + t + LANES));
-    }
-    return _mm512_set1_ps(_mm512_reduce_max_ps(_mm512_max_ps(low, high)));
-}
-
 /* The floor keeps results normal: denormal numbers are slow. */
 INLINE __m512 relative_weight(const float *scores, __m512 peak) {
     return power_of_two(_mm512_max_ps(_mm512_sub_ps(_mm512_loadu_ps(scores), peak), _mm512_set1_ps(-60)));
 }
 
-AVX512 void avx512_attend(tensor *out, int thread, int threads, void *frame_count) {
+AVX512 void avx512_bf16_attend(tensor *out, int thread, int threads, void *frame_count) {
     const int64_t frames = (intptr_t)frame_count, padded = pieces(frames, PANEL) * PANEL;
-    const int64_t width = out->ne[0], rows = out->ne[1], heads = width / HEAD;
-    const int64_t tiles = pieces(rows, TILE_ROWS), jobs = out->ne[2] * heads * tiles;
+    const int64_t width = out->ne[0], jobs = tile_count(out);
     _Alignas(64) float scores[TILE_ROWS][MAX_FRAMES];
     _Alignas(64) pair weights[TILE_ROWS][MAX_FRAMES / 2];
 
     for (int64_t job = jobs * thread / threads; job < jobs * (thread + 1) / threads; job++) {
-        const int64_t head = job / tiles, top = job % tiles * TILE_ROWS;
-        const int64_t height = smaller(TILE_ROWS, rows - top);
-        const int64_t first = (head / heads * rows + top) * width + head % heads * HEAD;
+        const query_tile tile = tile_at(out, job);
+        const int64_t head = tile.head, height = tile.height, first = tile.first;
         const pair *keys = (const pair *)((const char *)out->src[1]->data + head * out->src[1]->nb[1]);
         score((const float *)out->src[0]->data + first, width, height, keys, frames, scores);
 
@@ -133,7 +123,7 @@ AVX512 void avx512_attend(tensor *out, int thread, int threads, void *frame_coun
     }
 }
 
-AVX512 void avx512_attention_weights(tensor *out, int thread, int threads, void *head_number) {
+AVX512 void avx512_bf16_attention_weights(tensor *out, int thread, int threads, void *head_number) {
     const int64_t head = (intptr_t)head_number, frames = out->ne[0], rows = out->ne[1];
     const int64_t width = out->src[0]->ne[0], tiles = pieces(rows, TILE_ROWS);
     _Alignas(64) float scores[TILE_ROWS][MAX_FRAMES];
