@@ -42,6 +42,8 @@ def repair(clip: Clip, heard: Heard, hear: Hear, depth: int = 0) -> Passage:
     missed = list(_missed_speech(clip, heard))
     if not depth and (cut := _cut_after_leap(clip, missed)):
         return _in_two(clip, cut, heard.language, hear, depth)
+    if can_retry and heard.words and _is_mostly_missed(clip, missed):
+        return _in_halves(clip, heard.language, hear, depth)
 
     words, markers = list(heard.words), []
     for first, end in missed:
@@ -84,6 +86,12 @@ def _cut_after_leap(clip: Clip, missed: Sequence[tuple[int, int]]) -> int | None
         if is_inside and _voiced_seconds(clip, first, end) >= _LEAP_SECONDS:
             return quietest_frame(clip, end - _NEAR_FRAMES, end + _NEAR_FRAMES)
     return None
+
+
+def _is_mostly_missed(clip: Clip, missed: Sequence[tuple[int, int]]) -> bool:
+    """Tell whether so little was written that the aligner may have put it on the wrong speech."""
+    seconds = sum(_voiced_seconds(clip, first, end) for first, end in missed)
+    return seconds >= max(_LEAP_SECONDS, _voiced_seconds(clip, 0, len(clip.voice)) / 2)
 
 
 def _across_strays(missed: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -9,7 +9,7 @@ from app.speech.passage import Heard, Passage, Request
 from app.speech.repair import repair
 from app.speech.utterances import detect_voice, join_clips
 from app.subtitles.model import join_words
-from app.subtitles.text import split_words
+from app.subtitles.text import split_words, spread_times
 from tests.support.speech import SENTENCES, narrate, word_error_rate
 
 SAID = SENTENCES[:3]
@@ -45,6 +45,14 @@ def test_words_strewn_over_a_skipped_sentence_are_not_woven_into_it(hear):
         words[after + step] = replace(words[after + step], start=time, end=time + 0.1)
     passage = repair(clip, replace(heard, words=words), hear)
     assert word_error_rate(join_words(hear(clip).words), join_words(passage.words)) <= 0.07
+
+
+def test_a_last_sentence_that_is_timed_on_the_first_is_not_kept_there(hear):
+    samples, spans = narrate(SENTENCES[:4])
+    clip = join_clips(detect_voice([samples]))
+    misplaced = Heard(spread_times(split_words(SENTENCES[3]), *spans[0]), "en")
+    passage = repair(clip, misplaced, hear)
+    assert word_error_rate(" ".join(SENTENCES[:4]), join_words(passage.words)) <= 0.15
 
 
 def test_speech_that_stays_empty_is_flagged(hear):
