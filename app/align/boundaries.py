@@ -38,8 +38,8 @@ def follow_path(
     heads = attention[:PATH_HEADS]
     scores = filter_attention(heads, np.full(len(heads), 1 / len(heads)))
     pause = acoustics.pause()[::STEPS_PER_FRAME]
-    # Heads rest on pauses whatever they read, so attention there is no evidence.
-    scores *= 1 - pause
+    # Heads rest on pauses whatever they read. Half is kept: a whispered syllable passes for one.
+    scores *= 1 - pause / 2
     scores[spans[np.flatnonzero(runs_on), 1]] -= _MID_PHRASE_PAUSE_COST * pause
     is_letter = np.zeros(len(scores), bool)
     for first, after in spans:
