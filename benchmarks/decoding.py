@@ -10,11 +10,12 @@ import psutil
 
 from app.base.audio import SAMPLE_RATE
 from app.media.decode import decode_audio, read_span
+from benchmarks.corpus import DEFAULT_DATA
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--data", type=Path, default=DEFAULT_DATA)
     parser.add_argument("--hours", type=float, default=1.0)
     arguments = parser.parse_args()
     seconds = arguments.hours * 3600
