@@ -53,7 +53,7 @@ AVX2 void pack_byte_memory(tensor *out, int thread, int threads, void *unused) {
         measure(v, width, frames, &range);
         memcpy(head->value_scales, range.scales, sizeof range.scales);
         memcpy(head->value_offsets, range.middles, sizeof range.middles);
-        strip_row *values = head->strips + padded / STRIP * PAIRS;
+        strip_row *values = head->strips + first_value(padded);
         for (int64_t t = 0; t < padded; t += 2)
             for (int s = 0; s < HEAD_STRIPS; s++) {
                 const __m128i even = round_channels(v + smaller(t, frames - 1) * width, s, &range);
@@ -97,10 +97,10 @@ static AVX2 void weigh(const float *queries, int64_t width, int64_t rows, const 
             high = _mm256_max_ps(high, _mm256_load_ps(row + t + LANES));
         }
         const __m256 scale = _mm256_set1_ps(scales[r]);
-        const __m256 shift = 14.9999f - largest_lane(_mm256_max_ps(low, high)) * scale;
+        const __m256 shift = HIGHEST_EXPONENT - largest_lane(_mm256_max_ps(low, high)) * scale;
         UNROLL for (int64_t t = 0; t < padded; t += LANES) {
             const __m256 exponent = _mm256_fmadd_ps(_mm256_load_ps(row + t), scale, shift);
-            const __m256 weight = power_of_two(_mm256_max_ps(exponent, _mm256_set1_ps(-45)));
+            const __m256 weight = power_of_two(_mm256_max_ps(exponent, _mm256_set1_ps(LOWEST_EXPONENT)));
             _mm256_store_ps(row + t, weight);
             total += weight;
         }
@@ -140,7 +140,7 @@ AVX2 void avx2_attend(tensor *out, int thread, int threads, void *frame_count) {
             for (int64_t t = 0; t < padded; t += STRIP)
                 _mm256_store_si256((__m256i *)(shorts[r] + t),
                                    to_shorts(_mm256_load_ps(weights[r] + t), _mm256_load_ps(weights[r] + t + LANES)));
-        FOR_TILE_ROWS(height, mix_tile, shorts[0], head->strips + padded / STRIP * PAIRS, padded, mixed);
+        FOR_TILE_ROWS(height, mix_tile, shorts[0], head->strips + first_value(padded), padded, mixed);
         float *result = (float *)out->data + first;
         for (int64_t r = 0; r < height; r++)
             for (int d = 0; d < HEAD; d++)

@@ -67,11 +67,11 @@ static AVX512 void weigh(const float *queries, int64_t width, int64_t rows, cons
     for (int64_t r = 0; r < rows; r++) {
         float *row = weights[r];
         for (int64_t t = frames; t < padded; t++) row[t] = -1e30f;
-        const __m512 scale = _mm512_set1_ps(scales[r]), shift = 14.9999f - highest(row, padded) * scale;
+        const __m512 scale = _mm512_set1_ps(scales[r]), shift = HIGHEST_EXPONENT - highest(row, padded) * scale;
         __m512 total = _mm512_setzero_ps();
         UNROLL for (int64_t t = 0; t < padded; t += LANES) {
             const __m512 exponent = _mm512_fmadd_ps(_mm512_load_ps(row + t), scale, shift);
-            const __m512 weight = power_of_two(_mm512_max_ps(exponent, _mm512_set1_ps(-45)));
+            const __m512 weight = power_of_two(_mm512_max_ps(exponent, _mm512_set1_ps(LOWEST_EXPONENT)));
             _mm512_store_ps(row + t, weight);
             total += weight;
         }
@@ -104,7 +104,7 @@ AVX512 void avx512_byte_attend(tensor *out, int thread, int threads, void *frame
         for (int64_t r = 0; r < tile.height; r++)
             UNROLL for (int64_t t = 0; t < padded; t += LANES) store_shorts(shorts[r] + t, _mm512_load_ps(weights[r] + t));
         __m512 mixed[TILE_ROWS][TILE_VECTORS] = {0};
-        FOR_TILE_ROWS(tile.height, mix_tile, shorts[0], head->strips + padded / STRIP * PAIRS, padded, mixed);
+        FOR_TILE_ROWS(tile.height, mix_tile, shorts[0], head->strips + first_value(padded), padded, mixed);
         for (int64_t r = 0; r < tile.height; r++)
             UNROLL for (int v = 0; v < TILE_VECTORS; v++)
                 _mm512_storeu_ps((float *)out->data + tile.first + r * out->ne[0] + v * LANES,

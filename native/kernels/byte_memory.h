@@ -11,6 +11,11 @@
 /* More frames than SAFE_FRAMES, weighted in 16 bits, could overflow a 32-bit sum. */
 enum { STRIP = 16, HEAD_STRIPS = HEAD / STRIP, SAFE_FRAMES = 512 };
 
+/* A row's weights run between these powers of two: the highest just fits 16 bits, and the lowest
+ * keeps results normal, as denormal numbers are slow. */
+#define HIGHEST_EXPONENT 14.9999f
+#define LOWEST_EXPONENT (-45.0f)
+
 /* A strip is a run of these: for each column, its weights for two neighbouring inputs. */
 typedef int8_t strip_row[STRIP][2];
 
@@ -23,6 +28,9 @@ typedef struct {
 static inline packed_head *head_at(const tensor *memory, int64_t index) {
     return (packed_head *)((char *)memory->data + index * memory->nb[1]);
 }
+
+/* Where a head's values begin among its strips, after the keys of `padded` frames. */
+static inline int64_t first_value(int64_t padded) { return padded / STRIP * PAIRS; }
 
 operation pack_byte_memory;
 
