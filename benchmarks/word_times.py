@@ -25,6 +25,13 @@ def bare(word):
     return "".join(filter(str.isalnum, word["word"].lower()))
 
 
+def rightly_recognised(labels, words):
+    """Pair each label with the word that was written for it, where the two agree."""
+    matcher = SequenceMatcher(None, [*map(bare, labels)], [*map(bare, words)], autojunk=False)
+    blocks = matcher.get_matching_blocks()
+    return [(labels[a + i], words[b + i]) for a, b, length in blocks for i in range(length)]
+
+
 def boundaries(data, size, folder):
     """Only words that were recognised rightly have a label to compare with."""
     samples, _, labels = joined_timit(data)
@@ -34,13 +41,10 @@ def boundaries(data, size, folder):
         "faster-whisper": measure(peer_command(size, media, output), output),
     }
     for name, run in runs.items():
-        words = run.words
-        matcher = SequenceMatcher(None, [*map(bare, labels)], [*map(bare, words)], autojunk=False)
         errors = np.array(
             [
-                [abs(labels[a + i][edge] - words[b + i][edge]) for edge in ("start", "end")]
-                for a, b, length in matcher.get_matching_blocks()
-                for i in range(length)
+                [abs(label[edge] - word[edge]) for edge in ("start", "end")]
+                for label, word in rightly_recognised(labels, run.words)
             ]
         )
         starts, ends = (errors <= 0.05).mean(axis=0)
@@ -88,20 +92,18 @@ def sentence_edges(data, size, folder):
         order = np.random.default_rng(seed).permutation(len(utterances))
         _, clips, texts = zip(*(utterances[index] for index in order), strict=True)
         limits = np.cumsum([0, *map(len, clips)]) / RATE
-        said = [
-            (bare({"word": word}), number, place in (0, len(text.split()) - 1))
+        labels = [
+            {"word": word, "utterance": number, "at_edge": place in (0, len(text.split()) - 1)}
             for number, text in enumerate(texts)
             for place, word in enumerate(text.split())
         ]
         media = save(folder / "shuffled.wav", np.concatenate(clips))
         words = run_wordcue(size, "transcribe", media).words
-        written = [text for text, _, _ in said]
-        matcher = SequenceMatcher(None, written, [*map(bare, words)], autojunk=False)
-        for a, b, length in matcher.get_matching_blocks():
-            for (_, number, at_edge), word in zip(said[a : a + length], words[b:], strict=False):
-                inside = limits[number] <= (word["start"] + word["end"]) / 2 <= limits[number + 1]
-                found += at_edge
-                astray += at_edge and not inside
+        for label, word in rightly_recognised(labels, words):
+            if label["at_edge"]:
+                number, middle = label["utterance"], (word["start"] + word["end"]) / 2
+                found += 1
+                astray += not limits[number] <= middle <= limits[number + 1]
     print(f"{astray} of {found} first and last words lie outside their utterance")
 
 
